@@ -17,7 +17,8 @@ from sdkgen.toolchain.compiler import Compiler
 from tests.fuzz.building import build_probe
 from tests.fuzz.encoding import external, field, model_of, number, varint
 from tests.fuzz.probe import CPU_SECONDS_CAP, MEMORY_CAP, Probe, natively_under_caps
-from tests.rigs import debian, models
+from tests.rigs import models
+from tests.rigs.debian.packages import QEMU
 
 CAPPED_READER = f"""
 import resource, sys
@@ -191,7 +192,7 @@ def test_overflows_and_hidden_locations_are_refused(probe, tmp_path, case):
 
 @pytest.mark.long
 def test_overflows_are_refused_on_32_bit_arm_under_qemu(tmp_path):
-    qemu = debian.extract("trixie", ["qemu-user"]) / "usr/bin/qemu-arm"
+    qemu = QEMU.root / "usr/bin/qemu-arm"
     too_large = 2**32 + 4096
     weight = TensorProto(data_type=TensorProto.UINT8, dims=[too_large]).SerializeToString()
     weight += delimited_header(TensorProto.RAW_DATA_FIELD_NUMBER, too_large)

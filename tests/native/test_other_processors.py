@@ -15,7 +15,8 @@ from sdkgen.sizes import MIB
 from sdkgen.toolchain.compiler import Compiler, sdk_flags
 from sdkgen.toolchain.machine import Machine
 from sdkgen.toolchain.onnx_runtime import ort_libraries
-from tests.rigs import debian, models
+from tests.rigs import models
+from tests.rigs.debian.packages import ARM32_RUNTIME, QEMU
 from tests.rigs.ios_objects import ios_objects
 from tests.rigs.privacy import declared_reasons, required_reasons
 from tests.rigs.programs import read_sources, run
@@ -61,13 +62,13 @@ def unaligned(disk_path):
 @pytest.mark.parametrize("processor", ["aarch64", "arm"])
 def test_unaligned_weights_under_qemu(unaligned, disk_path, processor, weights):
     path, expected = unaligned
-    qemu = debian.extract("trixie", ["qemu-user"]) / f"usr/bin/qemu-{processor}"
+    qemu = QEMU.root / f"usr/bin/qemu-{processor}"
     if processor == "aarch64":
         compiler, root = Compiler(("aarch64-linux-gnu-g++",)), Path("/usr/aarch64-linux-gnu")
         library = ort_libraries(Machine("linux", processor))["libonnxruntime.so"]
     else:
         compiler = Compiler(("arm-linux-gnueabihf-g++",))
-        root = debian.extract("sid", ["libonnxruntime-dev"], "armhf", dependencies=True)
+        root = ARM32_RUNTIME.root
         library = next(root.rglob("libonnxruntime.so"))
         if not (root / "lib").exists():
             (root / "lib").symlink_to("usr/lib")

@@ -10,7 +10,7 @@ from sdkgen.toolchain import react_native_sources
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.onnx_runtime import ort_headers
 from sdkgen.toolchain.sources import under, write_sources
-from tests.rigs import debian
+from tests.rigs.android_tools import android_jar
 from tests.rigs.ios_objects import ios_objects
 from tests.rigs.privacy import declared_reasons, required_reasons
 from tests.rigs.programs import compile_java, run
@@ -49,11 +49,10 @@ def test_a_model_named_like_a_class_of_the_package_is_refused(build):
 
 
 def test_the_java_compiles_against_android_and_stand_ins_for_react_native(build):
-    android = next(debian.extract("bullseye", ["libandroid-23-java"]).rglob("*android-23.jar"))
     stand_ins = build.render.sources("react_native/host/standins/*", "standins")
     del stand_ins["standins/StandInApp.java"]
 
-    jar = compile_java(build.package | stand_ins, android)
+    jar = compile_java(build.package | stand_ins, android_jar())
 
     assert b"sdkgen/verified/VerifiedPackage.class" in jar.read_bytes()
 

@@ -8,23 +8,7 @@ from pathlib import Path
 
 from sdkgen.errors import MissingToolError
 from sdkgen.toolchain.cache import cached_folder, digest
-from tests.rigs.debian import extract
-
-_LIBRARIES = "usr/lib/x86_64-linux-gnu"
-_ADB_PACKAGES = (
-    "adb",
-    "adbd",
-    *(f"android-lib{name}" for name in ("base", "boringssl", "cutils", "log", "ziparchive")),
-)
-_SYSTEM_PACKAGES = (
-    "bubblewrap",
-    "libbrotli1",
-    "libprotobuf32",
-    "libusb-1.0-0",
-    "mksh",
-    "openjdk-17-jre-headless",
-    "toybox",
-)
+from tests.rigs.debian.packages import ADB, BOARD_SYSTEM
 
 # Where a board sees the two roots.
 ADB_ROOT = Path("/opt/adb")
@@ -51,8 +35,7 @@ def adb_tools() -> AdbTools:
     """Needs the network on first use, so it is called before entering the namespace."""
     if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
         raise MissingToolError("The adbd rig runs only on x86_64 Linux.")
-    adb_root = extract("bookworm-backports", _ADB_PACKAGES)
-    system_root = extract("bookworm", _SYSTEM_PACKAGES)
+    adb_root, system_root = ADB.root, BOARD_SYSTEM.root
     system_bin = cached_folder(
         f"board-bin-{digest(system_root.name)}", lambda folder: _link_commands(folder, system_root)
     )
@@ -64,7 +47,7 @@ def platform_tool(name: str, adb_root: Path, system_root: Path) -> list[str]:
     return [
         "/lib64/ld-linux-x86-64.so.2",
         "--library-path",
-        f"{adb_root / _LIBRARIES}/android:{system_root / _LIBRARIES}",
+        f"{ADB.library_path(adb_root)}:{BOARD_SYSTEM.library_path(system_root)}",
         f"{adb_root}/usr/lib/android-sdk/platform-tools/{name}",
     ]
 

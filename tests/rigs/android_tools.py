@@ -18,18 +18,11 @@ from sdkgen.toolchain.jdk import build_jar, find_jdk
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import ort_headers, ort_libraries
 from tests.rigs.adbd import Board
-from tests.rigs.debian import extract
+from tests.rigs.debian.packages import ANDROID_BUILD_TOOLS, ANDROID_PLATFORM
 from tests.rigs.downloads import maven
 
 _STAND_INS = Path(__file__).parent / "android"
 _BUILD_TOOLS = "build-tools/35.0.0"
-_LIBRARY_FOLDERS = ("usr/lib/x86_64-linux-gnu/android", "usr/lib/x86_64-linux-gnu", "usr/lib")
-_TOOL_PACKAGES = (
-    *("aapt", "apksigner", "libapksig-java", "zipalign"),
-    *("libexpat1", "libpng16-16", "libprotobuf32", "libzopfli1", "p7zip-full"),
-    *(f"android-lib{name}" for name in ("aapt", "androidfw", "backtrace", "base", "cutils")),
-    *(f"android-lib{name}" for name in ("log", "utils", "ziparchive")),
-)
 
 
 @dataclass(frozen=True)
@@ -54,14 +47,14 @@ class AndroidTools:
             "/vendor/tools": self.debian_root,
             "/vendor/sdk-lib": self.sdk / _BUILD_TOOLS / "lib",
         }
-        env["BUILD_TOOL_LIBRARIES"] = _library_path(Path("/vendor/tools"))
+        env["BUILD_TOOL_LIBRARIES"] = ANDROID_BUILD_TOOLS.library_path(Path("/vendor/tools"))
         return Board(folder, binds=binds, path=["/vendor/android/bin"], env=env)
 
 
 @cache
 def android_tools() -> AndroidTools:
     """Needs the network on first use, so it is called before entering the namespace."""
-    tools = extract("bookworm", _TOOL_PACKAGES)
+    tools = ANDROID_BUILD_TOOLS.root
     return AndroidTools(_sdk(tools), _aar(), _framework(), tools)
 
 
@@ -79,11 +72,7 @@ def r8() -> Path:
 
 
 def _platforms() -> Path:
-    return extract("bullseye", ["libandroid-23-java"]) / "usr/lib/android-sdk/platforms"
-
-
-def _library_path(root: Path) -> str:
-    return ":".join(str(root / folder) for folder in (*_LIBRARY_FOLDERS, "usr/lib/p7zip"))
+    return ANDROID_PLATFORM.root / "usr/lib/android-sdk/platforms"
 
 
 def _sdk(tools: Path) -> Path:
@@ -101,7 +90,8 @@ def _sdk(tools: Path) -> Path:
                     for entry in sorted({*jar.namelist()} - {*merged.namelist()}):
                         merged.writestr(entry, jar.read(entry))
         for name in ("aapt2", "zipalign"):
-            loader = ["/lib64/ld-linux-x86-64.so.2", "--library-path", _library_path(tools)]
+            folders = ANDROID_BUILD_TOOLS.library_path(tools)
+            loader = ["/lib64/ld-linux-x86-64.so.2", "--library-path", folders]
             command = shlex.join([*loader, str(tools / "usr/bin" / name)])
             (libraries.parent / name).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
             (libraries.parent / name).chmod(0o755)

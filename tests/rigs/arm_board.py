@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sdkgen.toolchain.machine import linux_board
 from sdkgen.toolchain.onnx_runtime import ort_libraries
-from tests.rigs.debian import extract
+from tests.rigs.debian.packages import ARM64_JVM, QEMU
 
 _JVM = "/vendor/arm64/usr/lib/jvm/java-17-openjdk-arm64"
 COMMANDS = {
@@ -20,9 +20,4 @@ COMMANDS = {
 def arm_binds() -> dict[str, Path]:
     """Needs the network on first use, so it is called before entering the namespace."""
     ort_libraries(linux_board("arm64-v8a"))
-    packages = ["libc6", "libgcc-s1", "libstdc++6", "openjdk-17-jre-headless", "zlib1g"]
-    return {
-        # Bookworm's qemu crashes on ONNX Runtime.
-        "/vendor/qemu": extract("trixie", ["qemu-user"]),
-        "/vendor/arm64": extract("bookworm", packages, "arm64"),
-    }
+    return {"/vendor/qemu": QEMU.root, "/vendor/arm64": ARM64_JVM.root}

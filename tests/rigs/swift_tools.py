@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sdkgen.toolchain.cache import cached_folder, digest
 from sdkgen.toolchain.sources import write_sources
-from tests.rigs import debian
 from tests.rigs.adb_tools import adb_tools
+from tests.rigs.debian.packages import SWIFT
 from tests.rigs.programs import run
 
 _STAND_INS = Path(__file__).with_name("swift")
@@ -21,10 +21,6 @@ _ERROR_POINTER = """
 """
 
 
-def _root() -> Path:
-    return debian.extract("trixie", ["swiftlang", "swiftlang-dev", "libc6-dev"], dependencies=True)
-
-
 def swift_tool(folder: Path, *argv: str, modules: Path | None = None) -> str:
     """Runs in `folder`, with no network."""
     command = [adb_tools().bwrap, "--die-with-parent", "--unshare-net", "--clearenv"]
@@ -32,7 +28,7 @@ def swift_tool(folder: Path, *argv: str, modules: Path | None = None) -> str:
     command += ["--setenv", "PATH", "/usr/libexec/swift/bin:/usr/bin"]
     for name in ("bin", "lib", "lib64"):
         command += ["--symlink", f"usr/{name}", f"/{name}"]
-    binds = {"/usr": _root() / "usr", "/stand-ins": _STAND_INS, "/modules": modules}
+    binds = {"/usr": SWIFT.root / "usr", "/stand-ins": _STAND_INS, "/modules": modules}
     for remote, local in binds.items():
         command += ["--ro-bind", local, remote] if local else []
     inside = f"/work/{folder.name}"
@@ -41,14 +37,13 @@ def swift_tool(folder: Path, *argv: str, modules: Path | None = None) -> str:
 
 def _standard_library() -> Path:
     def fill(folder: Path) -> None:
-        interface = _root() / _STANDARD_LIBRARY / "x86_64-pc-linux-gnu.swiftinterface"
+        interface = SWIFT.root / _STANDARD_LIBRARY / "x86_64-pc-linux-gnu.swiftinterface"
         (folder / "Swift.swiftinterface").write_text(interface.read_text() + _ERROR_POINTER)
         build = ("-compile-module-from-interface", "Swift.swiftinterface", "-module-name", "Swift")
         swift_tool(folder, "swift-frontend", *build, "-parse-stdlib", "-o", "Swift.swiftmodule")
 
-    return (
-        cached_folder(f"swift/{digest(_root().name, _ERROR_POINTER)}", fill) / "Swift.swiftmodule"
-    )
+    key = digest(SWIFT.root.name, _ERROR_POINTER)
+    return cached_folder(f"swift/{key}", fill) / "Swift.swiftmodule"
 
 
 def _stand_in_modules() -> Path:
