@@ -3,9 +3,9 @@
 #include <dlfcn.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <mutex>
 
+#include "environment.h"
 #include "text.h"
 
 namespace sdkgen_core {
@@ -57,7 +57,7 @@ const OrtApiBase* find_api(Settings& chosen) {
 Runtime start() {
   Settings& chosen = settings();
   const std::scoped_lock lock(chosen.mutex);
-  if (!chosen.telemetry) ::setenv("ORT_DISABLE_TELEMETRY", "1", 0);
+  if (!chosen.telemetry) set_environment_default("ORT_DISABLE_TELEMETRY", "1");
   const OrtApiBase* base = find_api(chosen);
 
   Runtime started;

@@ -75,7 +75,15 @@ static id initWithoutCopy(id self, SEL selector, void *start, NSUInteger size, v
   return data;
 }
 
+void *GSAutoreleasedBuffer(unsigned size);
+
 void mendFoundation(void) {
+  // Converting a string calls this, which sets itself up on first use without a lock. A second
+  // thread that arrives meanwhile calls a null pointer.
+  NSAutoreleasePool *pool = [NSAutoreleasePool new];
+  GSAutoreleasedBuffer(1);
+  [pool release];
+
   SEL broken = @selector(initWithBytesNoCopy:length:deallocator:);
   method_setImplementation(class_getInstanceMethod(objc_getClass("NSDataMalloc"), broken),
                            (IMP)initWithoutCopy);

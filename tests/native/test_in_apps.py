@@ -11,7 +11,9 @@ import pytest
 from sdkgen.codegen.rendering import Renderer
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME, plan_sdk
 from sdkgen.model.reader import read_model
+from sdkgen.resources import ROOT
 from sdkgen.sizes import MIB
+from sdkgen.toolchain.compiler import find_compiler, sdk_flags
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import libraries_in, wheel_contents
@@ -114,6 +116,12 @@ def test_two_sdks_link_statically_into_one_objc_program(
     output = run([program], cwd=playground.folder, env=env)
 
     assert_both_cached_and_right(output.splitlines(), first_result)
+
+
+def test_gnustep_is_ready_for_two_threads_that_start_at_once():
+    program = objc_program(read_sources(PROGRAMS / "FirstUse.mm"))
+
+    assert run([program]).split() == ["Layers.onnx", "Layers.onnx"]
 
 
 def test_the_keep_rules_survive_proguard(
@@ -254,3 +262,19 @@ def test_a_fake_runtime_sees_telemetry_off_unless_the_app_opts_in(
 
     assert "Runtime 0.0.off " in java(jars, "Telemetry", libraries, libraries=disk_path)
     assert "Runtime 0.0.on " in java(jars, "Telemetry", libraries, "opt-in", libraries=disk_path)
+
+
+def test_starting_a_fake_runtime_leaves_a_reader_of_the_environment_alone(monkeypatch):
+    compiler = find_compiler(host_machine())
+    sources = {f"core/{path.name}": path.read_text() for path in (ROOT / "core").iterdir()}
+    objects = compiler.compile(sources, ".cpp", sdk_flags())
+    headers = {path: text for path, text in sources.items() if not path.endswith(".cpp")}
+    reader = read_sources(PROGRAMS / "environment_reader.cpp")
+    objects += compiler.compile(headers | reader, ".cpp", sdk_flags())
+    program = compiler.link("reader", objects, ["-pthread", "-ldl"])
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+
+    refusal, *facts = run([program, shared_library(PROGRAMS / "telltale_runtime.cpp")]).splitlines()
+
+    assert "Runtime 0.0.off " in refusal
+    assert facts == ["untouched", "1"]

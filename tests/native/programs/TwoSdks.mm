@@ -4,6 +4,7 @@
 #import "VerifiedSDK.h"
 
 #include <cstdio>
+#include <cstdlib>
 #include <thread>
 #include <vector>
 
@@ -11,13 +12,19 @@ template <typename Model, typename Tensor>
 static void load_and_run(unsigned long long &cached, float &result) {
   @autoreleasepool {
     const std::vector<float> ones(256, 1);
-    Model *model = [[Model alloc] initWithURL:[NSURL fileURLWithPath:@"Layers.onnx"] error:nullptr];
+    NSError *error = nil;
+    Model *model = [[Model alloc] initWithURL:[NSURL fileURLWithPath:@"Layers.onnx"] error:&error];
     Tensor *x = [[Tensor alloc] initWithValues:ones.data()
                                          count:256
                                          shape:@[ @1, @256 ]
                                          error:nullptr];
     cached = model.loadReport.cachedBytes;
-    result = *static_cast<const float *>([model runWithX:x error:nullptr].y.data.bytes);
+    NSData *y = [model runWithX:x error:&error].y.data;
+    if (y == nil) {
+      std::fprintf(stderr, "%s\n", error.localizedDescription.UTF8String);
+      std::_Exit(1);
+    }
+    result = *static_cast<const float *>(y.bytes);
   }
 }
 

@@ -18,7 +18,7 @@ class Unpacked:
     dependencies: bool = False
     """Whether all that they depend on is unpacked too, so that they need nothing of the system."""
     library_folders: tuple[str, ...] = ()
-    """Where the loader is told to look, inside the folder."""
+    """Where the loader looks, inside the folder."""
     beside: "Unpacked | None" = None
     """Other packages, whose library folders the loader is given as well."""
     unused: tuple[str, ...] = ()
@@ -78,7 +78,10 @@ ARM64_JVM = Unpacked(
     "bookworm",
     ("libc6", "libgcc-s1", "libstdc++6", "openjdk-17-jre-headless", "zlib1g"),
     "arm64",
-    library_folders=("lib/aarch64-linux-gnu", "usr/lib/aarch64-linux-gnu", *_jvm_folders("arm64")),
+    library_folders=(
+        *("lib/aarch64-linux-gnu", "usr/lib/aarch64-linux-gnu", "usr/lib/aarch64-linux-gnu/gconv"),
+        *_jvm_folders("arm64"),
+    ),
     unused=(*_JVM_DESKTOP, _JVM_SMART_CARDS),
     is_long=True,
 )
