@@ -10,19 +10,18 @@ from pathlib import Path
 
 import ziglang
 
-from sdkgen.codegen.rendering import Renderer
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
-from sdkgen.codegen.targets import TARGETS
-from sdkgen.codegen.targets.java import NATIVE_ROOT
+from sdkgen.codegen.targets import TARGETS, renderer_for
+from sdkgen.codegen.targets.java.files import NATIVE_ROOT
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import KIB
 from sdkgen.toolchain.compiler import Compiler, sdk_flags, system_includes
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.sources import under
-from tests.rigs.android_tools import android_jar, r8
+from tests.rigs.android.tools import android_jar, r8
 from tests.rigs.downloads import maven, minilm
-from tests.rigs.programs import compile_java, run_java
+from tests.rigs.native.programs import compile_java, run_java
 
 
 def library(files: dict[str, str]) -> bytes:
@@ -58,7 +57,7 @@ def linux_runtime() -> bytes:
 
 
 def main() -> None:
-    files = TARGETS["android"](Renderer(harness_sdk({"MiniLm": read_model(minilm())})))
+    files = TARGETS["android"].files(renderer_for(harness_sdk({"MiniLm": read_model(minilm())})))
     parts = {
         "The SDK's arm64 library": library(files),
         "The SDK's dex": dex(files),

@@ -9,17 +9,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from sdkgen.codegen.rendering import Renderer
-from sdkgen.codegen.targets import TARGETS
-from sdkgen.harness.bindings.jni import runner_sources
-from sdkgen.harness.value_file import Value, encode_values
+from sdkgen.codegen.targets import TARGETS, renderer_for
+from sdkgen.harness.bindings.java.binding import runner_sources
+from sdkgen.harness.bindings.java.libraries import build_jni_library
+from sdkgen.harness.protocol.value_file import Value, encode_values
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.toolchain.jdk import build_jar, find_jdk
-from sdkgen.toolchain.jni_library import build_jni_library
 from sdkgen.toolchain.machine import host_machine
 from tests.rigs.downloads import maven
-from tests.rigs.programs import classpath, read_sources
+from tests.rigs.native.programs import classpath, read_sources
 
 PROGRAMS = Path(__file__).with_name("programs")
 PEER_VERSION = "1.29.0"
@@ -50,8 +49,8 @@ class Arena:
             for name in filter(re.compile(r".*/linux-x64/.*\.so").match, jar.namelist()):
                 (self.libraries / Path(name).name).write_bytes(jar.read(name))
         sdk = harness_sdk({"Subject": read_model(model)})
-        render = Renderer(sdk)
-        files = TARGETS["jvm"](render)
+        render = renderer_for(sdk)
+        files = TARGETS["jvm"].files(render)
         bridge = build_jni_library(files, sdk.library, host_machine())
         (self.libraries / bridge.name).symlink_to(bridge)
         files |= runner_sources(render) | read_sources(*PROGRAMS.glob("*.java"))

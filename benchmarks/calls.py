@@ -11,12 +11,12 @@ import numpy as np
 from onnx import numpy_helper
 
 from benchmarks.arena import PEER_VERSION, PROGRAMS, Arena, hardware, print_table
-from sdkgen.harness.sites import scratch_folder
+from sdkgen.harness.sites.opening import scratch_folder
 from sdkgen.sizes import MIB
 from sdkgen.toolchain.compiler import find_compiler, sdk_flags
 from sdkgen.toolchain.machine import host_machine
 from tests.rigs import models
-from tests.rigs.programs import read_sources
+from tests.rigs.native.programs import read_sources
 
 ROUNDS, BATCHES, RUNS = 5, 30, 20_000
 LARGE = 64 * MIB
@@ -53,7 +53,7 @@ def call_nanoseconds(arena: Arena) -> list[float]:
 @click.command()
 @click.option("--runtime", default=PEER_VERSION, show_default=True)
 def main(runtime: str) -> None:
-    """Prints the tables of docs/performance.md, and exits 1 if a target is missed."""
+    """Prints the figures of docs/performance.md, and exits 1 if a target is missed."""
     with scratch_folder() as folder:
         bare, ours, peer = call_nanoseconds(arena_for(folder, "Relu", None, (4, 4), runtime))
         large = {

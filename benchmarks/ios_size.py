@@ -7,21 +7,21 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from sdkgen.codegen.rendering import Renderer
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
+from sdkgen.codegen.targets import renderer_for
 from sdkgen.harness.bindings.objc import sdk_sources
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import format_size
 from sdkgen.toolchain.process import run_tool
+from tests.rigs.apple.ios_objects import ios_objects
+from tests.rigs.apple.swift import swift_tool
 from tests.rigs.downloads import minilm
-from tests.rigs.ios_objects import ios_objects
-from tests.rigs.swift_tools import swift_tool
 
 
 def sdk_library(folder: Path) -> bytes:
     """Linked alone, with the system's and ONNX Runtime's symbols left open."""
-    sources = sdk_sources(Renderer(harness_sdk({"Subject": read_model(minilm())})))
+    sources = sdk_sources(renderer_for(harness_sdk({"Subject": read_model(minilm())})))
     objects = ios_objects(sources, ["-Os", "-fvisibility=hidden", "-fvisibility-inlines-hidden"])
     names = [Path(shutil.copy(path, folder / f"{n}.o")).name for n, path in enumerate(objects)]
     target = ("-arch", "arm64", "-platform_version", "ios", "15.1", "15.1")

@@ -21,9 +21,9 @@ from benchmarks.arena import (
     print_table,
 )
 from benchmarks.chart import draw_chart
-from sdkgen.harness.inputs import generate_inputs
-from sdkgen.harness.sites import scratch_folder
-from sdkgen.harness.value_file import Value
+from sdkgen.harness.inputs.generated import generate_inputs
+from sdkgen.harness.protocol.value_file import Value
+from sdkgen.harness.sites.opening import scratch_folder
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import MIB
 from tests.rigs.downloads import hub_file, minilm, synthetic
@@ -131,7 +131,7 @@ def ratio_text(figure: str, ratio: float) -> str:
 @click.option("--rounds", default=5, show_default=True)
 @click.option("--chart", type=click.Path(path_type=Path))
 def main(runtime: str, rounds: int, chart: Path | None) -> None:
-    """Prints the tables of docs/performance.md, and exits 1 if a target is missed."""
+    """Prints the figures of docs/performance.md, and exits 1 if a target is missed."""
     results = {}
     for name, (model, inputs) in subjects().items():
         with scratch_folder() as folder:

@@ -9,12 +9,13 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.arena import hardware, print_table
-from sdkgen.codegen.rendering import Renderer
+from sdkgen.cases import HOST, Case
+from sdkgen.codegen.targets import renderer_for
 from sdkgen.harness.bindings.base import LIBRARY_FOLDER, install_runtime
-from sdkgen.harness.bindings.react_native import host_launch
-from sdkgen.harness.case import HOST, Case
-from sdkgen.harness.site import Site
-from sdkgen.harness.sites import open_site
+from sdkgen.harness.bindings.react_native.binding import host_launch
+from sdkgen.harness.bindings.react_native.host import LINK_FLAGS, HostBuild
+from sdkgen.harness.sites.base import Site
+from sdkgen.harness.sites.opening import open_site
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import format_size
@@ -22,10 +23,9 @@ from sdkgen.toolchain.compiler import system_includes
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.node import package_contents
 from sdkgen.toolchain.onnx_runtime import installed_package, ort_headers, ort_libraries
-from sdkgen.toolchain.react_native_host import LINK_FLAGS, HostBuild
 from tests.rigs import models
 from tests.rigs.downloads import minilm, synthetic
-from tests.rigs.react_native import onnxruntime_common
+from tests.rigs.native.react_native import onnxruntime_common
 
 PEER, PEER_VERSION = "onnxruntime-react-native", "1.24.3"
 APP = Path(__file__).with_name("react_native_app")
@@ -38,7 +38,7 @@ def read_folder(folder: Path, prefix: str = "") -> dict[str, str]:
 
 def install(site: Site, files: dict[str, Path]) -> None:
     """One program that holds both libraries, and a script for each."""
-    build = HostBuild(Renderer(harness_sdk({name: read_model(p) for name, p in files.items()})))
+    build = HostBuild(renderer_for(harness_sdk({name: read_model(p) for name, p in files.items()})))
     peer = package_contents(PEER, PEER_VERSION)
     runtime = ort_libraries(host_machine())["libonnxruntime.so"]
     sources = read_folder(peer / "cpp") | read_folder(APP)

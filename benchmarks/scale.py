@@ -16,15 +16,15 @@ from typing import NamedTuple
 import click
 
 from benchmarks.arena import PEER_VERSION, Arena, hardware, print_table
-from sdkgen.harness.inputs import generate_inputs
-from sdkgen.harness.sites import scratch_folder
+from sdkgen.harness.inputs.generated import generate_inputs
+from sdkgen.harness.sites.opening import scratch_folder
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import MIB
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import installed_package, ort_libraries
 from tests.fuzz.building import build_probe
 from tests.fuzz.probe import Probe
-from tests.rigs import large_models
+from tests.rigs.models import large_models
 
 SHAPES = {
     "100,000 nodes": (large_models.with_nodes, 100_000),

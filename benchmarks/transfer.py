@@ -17,13 +17,13 @@ from pathlib import Path
 import click
 from rich.table import Table
 
+from sdkgen.cache import cache_root
 from sdkgen.console import err, out
 from sdkgen.devices import Store, Workspace, connect
 from sdkgen.errors import SdkgenError
 from sdkgen.sizes import MIB, format_size, parse_size
-from sdkgen.toolchain.cache import cache_root
-from tests.rigs.adb_server import AdbServer
-from tests.rigs.adbd import Board
+from tests.rigs.adb.board import Board
+from tests.rigs.adb.server import AdbServer
 
 BACKENDS = ("direct", "server")
 PEER = "adb push -Z"

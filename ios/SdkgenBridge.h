@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "core/session.h"
+#include "core/run/session.h"
 
 NS_ASSUME_NONNULL_BEGIN
 
@@ -21,6 +21,8 @@ namespace sdkgen_core::objc {
 std::string utf8_of(NSString *_Nullable text);
 NSString *string_of(std::string_view utf8);
 NSArray<NSString *> *strings_of(const std::vector<std::string> &texts);
+// Sorted, because the entries are part of the cache's key.
+Entries entries_of(NSDictionary<NSString *, NSString *> *dictionary);
 std::string path_of(NSURL *url);
 Shape shape_of(NSArray<NSNumber *> *sizes);
 ElementType core_type(SdkgenElementType type);
@@ -97,6 +99,10 @@ class ScopedAccess {
 
 @interface SdkgenCancellation ()
 - (std::shared_ptr<sdkgen_core::Cancellation>)core;
+@end
+
+@interface SdkgenProvider ()
+- (sdkgen_core::Provider)provider;
 @end
 
 @interface SdkgenLoadOptions ()

@@ -1,6 +1,8 @@
 #import "SdkgenBridge.h"
 
-#include "core/text.h"
+#include <algorithm>
+
+#include "core/base/text.h"
 
 NSErrorDomain const SdkgenErrorDomain = @"SdkgenErrorDomain";
 
@@ -27,6 +29,15 @@ NSArray<NSString *> *strings_of(const std::vector<std::string> &texts) {
   NSMutableArray<NSString *> *strings = [NSMutableArray array];
   for (const std::string &text : texts) [strings addObject:string_of(text)];
   return strings;
+}
+
+Entries entries_of(NSDictionary<NSString *, NSString *> *dictionary) {
+  Entries entries;
+  for (NSString *key in dictionary) {
+    entries.emplace_back(utf8_of(key), utf8_of([dictionary objectForKey:key]));
+  }
+  std::sort(entries.begin(), entries.end());
+  return entries;
 }
 
 std::string path_of(NSURL *url) {

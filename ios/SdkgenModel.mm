@@ -1,13 +1,21 @@
 #import "SdkgenBridge.h"
+#import "SdkgenModelRuntime.h"
 
 #include <map>
 
-#include "core/cache.h"
+#include "core/cache/cache.h"
 
 using namespace sdkgen_core;
 using namespace sdkgen_core::objc;
 
 namespace {
+
+LoadOptions for_this_platform(SdkgenLoadOptions *chosen) {
+  LoadOptions options = chosen.core;
+  if (chosen.cacheFolder == nil) options.cache_folder = path_of(SdkgenModelCache.defaultFolder);
+  if (options.use_extensions) options.custom_op_functions.emplace_back("RegisterCustomOps");
+  return options;
+}
 
 // The default folder is never backed up, but one that the app chose may be.
 void exclude_from_backups(const LoadOptions &options) {
@@ -72,7 +80,7 @@ void exclude_from_backups(const LoadOptions &options) {
                        options:(SdkgenLoadOptions *)options
                          error:(NSError **)error {
   try {
-    return [self initLoading:source with:options.core];
+    return [self initLoading:source with:for_this_platform(options)];
   } catch (...) {
     if (error != nullptr) *error = current_ns_error();
     return nil;
@@ -83,7 +91,7 @@ void exclude_from_backups(const LoadOptions &options) {
            options:(SdkgenLoadOptions *)options
               then:(void (^)(id, NSError *))completion {
   const auto prepare = [&]() -> Work {
-    return [type = self, source, fixed = options.core]() -> id {
+    return [type = self, source, fixed = for_this_platform(options)]() -> id {
       return [[type alloc] initLoading:source with:fixed];
     };
   };

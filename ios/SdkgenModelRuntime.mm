@@ -1,8 +1,8 @@
 #import "SdkgenModelRuntime.h"
 #import "SdkgenBridge.h"
 
-#include "core/cache.h"
-#include "core/manifest.h"
+#include "core/cache/cache.h"
+#include "core/source/manifest.h"
 
 using namespace sdkgen_core;
 using namespace sdkgen_core::objc;

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "core/location.h"
+#include "core/base/location.h"
 
 using namespace sdkgen_core;
 using namespace sdkgen_core::objc;

@@ -5,9 +5,9 @@
 #include <memory>
 #include <variant>
 
-#include "core/cancellation.h"
-#include "core/session.h"
-#include "core/value.h"
+#include "core/base/cancellation.h"
+#include "core/run/session.h"
+#include "core/values/value.h"
 #include "jni_support.h"
 
 // Java holds numbers into a table, never pointers, so using a closed object is an error and not a

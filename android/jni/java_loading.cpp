@@ -48,6 +48,9 @@ std::optional<Content> JavaLoading::open(jstring name) const {
     return utf8_of(env_, value.get());
   };
 
+  if (env_->GetBooleanField(opened.get(), field("isMissing", "Z")) == JNI_TRUE) {
+    throw Error(ErrorCode::kFileNotFound, text("label"));
+  }
   Content content{LocationContent{text("location")}, text("label"), text("key")};
   const Local<jobject> buffer(
       env_, env_->GetObjectField(opened.get(), field("buffer", "Ljava/nio/ByteBuffer;")));

@@ -2,8 +2,8 @@
 
 #include <jni.h>
 
-#include "core/options.h"
-#include "core/source.h"
+#include "core/source/source.h"
+#include "core/tables/options.h"
 #include "jni_support.h"
 
 namespace sdkgen_core::jni {

@@ -1,6 +1,6 @@
 #include "jni_support.h"
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 namespace sdkgen_core::jni {
 namespace {

@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <vector>
 
-#include "core/element_type.h"
-#include "core/errors.h"
+#include "core/base/errors.h"
+#include "core/onnx/element_type.h"
 
 namespace sdkgen_core::jni {
 

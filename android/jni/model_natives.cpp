@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "core/cache.h"
-#include "core/manifest.h"
-#include "core/option_settings.h"
+#include "core/base/option_settings.h"
+#include "core/cache/cache.h"
+#include "core/source/manifest.h"
 #include "handles.h"
 #include "java_loading.h"
 

@@ -2,8 +2,8 @@
 
 #include <utility>
 
-#include "core/cache.h"
-#include "core/manifest.h"
+#include "core/cache/cache.h"
+#include "core/source/manifest.h"
 #include "js_model.h"
 #include "js_values.h"
 #include "platform.h"

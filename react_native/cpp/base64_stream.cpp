@@ -1,6 +1,6 @@
 #include "base64_stream.h"
 
-#include "core/errors.h"
+#include "core/base/errors.h"
 
 namespace sdkgen_core::react {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "core/source.h"
+#include "core/source/source.h"
 
 namespace sdkgen_core::react {
 

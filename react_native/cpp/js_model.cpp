@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/option_settings.h"
+#include "core/base/option_settings.h"
 #include "js_sources.h"
 #include "js_values.h"
 
@@ -77,7 +77,7 @@ jsi::Object js_loaded(jsi::Runtime& js, const std::shared_ptr<Session>& session)
 Task::Work prepare_load(jsi::Runtime& js, const jsi::Object& request) {
   LoadOptions options = load_options_of(texts_at(js, request, "settings"));
   if (options.cache_folder.empty()) options.cache_folder = platform::default_cache_folder();
-  if (request.getProperty(js, "useExtensions").asBool()) platform::use_extensions(options);
+  if (options.use_extensions) platform::use_extensions(options);
   return [options, reports_progress = request.getProperty(js, "reportsProgress").asBool(),
           signature = signature_of(js, request.getProperty(js, "signature")),
           source = std::make_shared<SourceRequest>(js, request.getPropertyAsObject(js, "source"))](

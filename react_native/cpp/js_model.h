@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "core/session.h"
+#include "core/run/session.h"
 #include "task.h"
 
 namespace sdkgen_core::react {

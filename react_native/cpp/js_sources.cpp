@@ -1,7 +1,7 @@
 #include "js_sources.h"
 
 #include "base64_stream.h"
-#include "core/location.h"
+#include "core/base/location.h"
 #include "js_buffers.h"
 #include "metro_stream.h"
 
@@ -67,13 +67,7 @@ Source SourceRequest::open(const platform::Open& open_on_platform,
                             const std::string& name) -> std::optional<Content> {
     const auto file = weights_.find(name);
     if (file == weights_.end()) return beside ? beside(name) : std::nullopt;
-    try {
-      return file->second.open(open_on_platform, cancellation).model;
-    } catch (const Error& error) {
-      if (error.code() != ErrorCode::kFileNotFound) throw;
-      throw Error(ErrorCode::kWeightsMissing,
-                  "The weight file '" + name + "' was not found: " + error.what());
-    }
+    return file->second.open(open_on_platform, cancellation).model;
   };
   return source;
 }

@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "core/base/cancellation.h"
 #include "js_support.h"
 #include "platform.h"
 

@@ -1,6 +1,6 @@
 #include "js_support.h"
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 namespace sdkgen_core::react {
 

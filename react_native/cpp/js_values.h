@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "core/value.h"
+#include "core/values/value.h"
 #include "js_support.h"
 
 namespace sdkgen_core::react {

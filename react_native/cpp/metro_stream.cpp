@@ -11,7 +11,7 @@
 #include <memory>
 #include <utility>
 
-#include "core/text.h"
+#include "core/base/text.h"
 
 namespace sdkgen_core::react {
 namespace {

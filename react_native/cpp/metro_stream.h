@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "core/cancellation.h"
-#include "core/source.h"
+#include "core/base/cancellation.h"
+#include "core/source/source.h"
 
 namespace sdkgen_core::react {
 

@@ -2,20 +2,17 @@
 
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <string>
 
-#include "core/options.h"
-#include "core/source.h"
+#include "core/base/errors.h"
+#include "core/source/source.h"
+#include "core/tables/options.h"
+#include "source_kind.h"
 
-namespace sdkgen_core::react {
+namespace sdkgen_core::react::platform {
 
-// In the order of `SOURCE_KINDS` in source.ts. The platform opens the first three.
-enum class SourceKind : std::uint8_t { kUri, kAsset, kResource, kServed, kBase64, kBuffer };
-
-namespace platform {
-
+// Takes the kinds that need the system: a URI, an asset or a resource.
 using Open = std::function<Source(SourceKind kind, const std::string& location)>;
 
 // Calls `load` on this thread. What it opens stays usable until it returns.
@@ -26,5 +23,4 @@ std::string default_cache_folder();
 // Registers the operators of onnxruntime-extensions.
 void use_extensions(LoadOptions& options);
 
-}  // namespace platform
-}  // namespace sdkgen_core::react
+}  // namespace sdkgen_core::react::platform

@@ -5,7 +5,8 @@
 #include <functional>
 #include <memory>
 
-#include "core/options.h"
+#include "core/base/cancellation.h"
+#include "core/tables/enums.h"
 #include "js_support.h"
 
 namespace sdkgen_core::react {

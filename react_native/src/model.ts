@@ -1,5 +1,6 @@
 import { describe, invalid, requireKeys, requireObject } from './errors';
-import type { LoadOptions, LoadReport, RunOptions } from './options';
+import type { LoadOptions, RunOptions } from './options';
+import type { LoadReport } from './report';
 import { Session } from './session';
 import type { ModelLocation } from './source';
 

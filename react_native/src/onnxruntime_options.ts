@@ -3,7 +3,8 @@
 import { env, type InferenceSession } from 'onnxruntime-common';
 
 import { invalid, isObject } from './errors';
-import { Provider, type Entries, type LoadOptions, type RunOptions } from './options';
+import type { LoadOptions, RunOptions } from './options';
+import { CPU, Provider, type Entries } from './providers';
 import { ModelCache } from './services';
 import { ModelSource, type ModelLocation } from './source';
 import { LOG_SEVERITY } from './tables';
@@ -65,7 +66,7 @@ function qnn({ backendType, backendPath, enableFp16Precision }: Given): Provider
 }
 
 export const PROVIDERS: Readonly<Record<string, (given: Given) => Provider>> = {
-  cpu: () => ({ name: 'CPUExecutionProvider' }),
+  cpu: () => CPU,
   xnnpack: () => Provider.xnnpack(),
   coreml: coreMl,
   nnapi,

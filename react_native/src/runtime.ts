@@ -3,7 +3,9 @@
 export type { ProgressListener } from './bridge';
 export { ModelError } from './errors';
 export { Model, type OutputOptions } from './model';
-export { Provider, type LoadOptions, type LoadReport, type RunOptions } from './options';
+export type { LoadOptions, RunOptions } from './options';
+export { Provider } from './providers';
+export type { LoadReport } from './report';
 export { ModelCache, ModelManifest, ModelRuntime } from './services';
 export { ModelSource, type ModelLocation } from './source';
 export type * from './tables';

@@ -1,6 +1,7 @@
 import { memberAt, native, perform, unwrap, type WireValue } from './bridge';
 import { ModelError } from './errors';
-import type { LoadOptions, LoadReport, RunOptions } from './options';
+import type { LoadOptions, RunOptions } from './options';
+import type { LoadReport } from './report';
 import { loadSettings, runSettings } from './settings';
 import { ModelSource, type ModelLocation } from './source';
 import { ROUTE, WEIGHTS_MODE } from './tables';
@@ -50,7 +51,6 @@ export class Session {
       signature,
       source: ModelSource.of(location).wire,
       settings: loadSettings(options),
-      useExtensions: options.useExtensions ?? false,
       reportsProgress: options.onProgress !== undefined,
     };
     const { signal, onProgress } = options;

@@ -1,9 +1,7 @@
 import { Image } from 'react-native';
 
 import { describe, invalid, ModelError } from './errors';
-
-/** In the order of `SourceKind` in platform.h. */
-const SOURCE_KINDS = ['uri', 'asset', 'resource', 'served', 'base64', 'buffer'] as const;
+import { SOURCE_KINDS } from './source_kinds';
 
 interface WireFile {
   readonly kind: number;

@@ -5,7 +5,7 @@ from rich.text import Text
 
 from sdkgen.console import out, printable
 from sdkgen.errors import MissingToolError
-from sdkgen.harness.needs import NEEDS, examine
+from sdkgen.harness.requirements import NEEDS, examine
 
 _STYLES = {"found": "green", "on demand": "cyan", "missing": "bold red"}
 

@@ -6,25 +6,18 @@ from typing import Any
 
 import click
 
+from sdkgen.cases import ALLOWED_PERCENT, BINDING_NAMES, TIMED_RUNS, WARM_LOADS, WEIGHTS, Limits
 from sdkgen.cli import parameters
 from sdkgen.cli import project_options as shared
 from sdkgen.codegen.sdk import check_runtime
 from sdkgen.files import write_text
-from sdkgen.harness.baseline import ALLOWED_PERCENT
-from sdkgen.harness.case import (
-    BINDING_NAMES,
-    PROVIDERS,
-    SOURCES,
-    TIMED_RUNS,
-    WARM_LOADS,
-    WEIGHTS,
-    Limits,
-)
-from sdkgen.harness.report import Report
 from sdkgen.harness.reports.html import to_html
 from sdkgen.harness.reports.junit import to_junit
 from sdkgen.harness.reports.terminal import print_report
+from sdkgen.harness.results import Report
 from sdkgen.project import verifying
+from sdkgen.schema.providers import PROVIDERS
+from sdkgen.schema.sources import SOURCES
 from sdkgen.timeouts import MAX_SECONDS
 
 
@@ -74,7 +67,7 @@ def _dimension(text: str) -> tuple[str, int]:
     help="Defaults to jni, and on iOS to objc.",
 )
 @click.option(
-    "--source", "sources", type=click.Choice(SOURCES), multiple=True, help="Defaults to path."
+    "--source", "sources", type=click.Choice(list(SOURCES)), multiple=True, help="Defaults to path."
 )
 @click.option(
     "--weights",

@@ -4,18 +4,24 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from sdkgen.codegen import reserved
 from sdkgen.errors import BadInputError
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+")
-_FAMILY = re.compile(f"({'|'.join(reserved.METHOD_FAMILIES)})(?![a-z])")
+_FAMILY = re.compile(f"({'|'.join(sorted(reserved.APPLE['method_families']))})(?![a-z])")
 _LONGEST = 96
+# Without case, because a class is also a file on Windows and macOS.
+_TAKEN = {word.lower() for word in reserved.CLASSES}
 
 
 def upper_first(word: str) -> str:
     return word[:1].upper() + word[1:]
+
+
+def lower_first(word: str) -> str:
+    return word[:1].lower() + word[1:]
 
 
 def constant(identifier: str) -> str:
@@ -39,7 +45,7 @@ def is_member_name(word: str) -> bool:
 
 def _member(name: str, role: str) -> str:
     pascal = _pascal_case(name)[:_LONGEST]
-    camel = pascal[:1].lower() + pascal[1:]
+    camel = lower_first(pascal)
     return camel if is_member_name(camel) else role + pascal
 
 
@@ -65,13 +71,12 @@ def member_identifiers(names: Sequence[str], role: str) -> list[str]:
     ]
 
 
-def type_name(name: str, taken: Collection[str]) -> str:
-    """A class name: `name` itself if it is one, else its words. `taken` is compared in any case."""
+def type_name(name: str) -> str:
+    """A class name: `name` itself if it is one, else its words."""
     result = name if re.fullmatch(r"[A-Z][A-Za-z0-9]*", name) else _pascal_case(name)[:_LONGEST]
     if not _unaccented(name).isascii():
         result += hashlib.sha256(name.encode(errors="replace")).hexdigest()[:8].capitalize()
-    unusable = {word.lower() for word in (*taken, *reserved.PLATFORM_TYPES)}
-    if not result[:1].isalpha() or result.lower() in unusable or re.match("NS[A-Z]", result):
+    if not result[:1].isalpha() or result.lower() in _TAKEN or re.match("NS[A-Z]", result):
         return f"Onnx{result}"
     return result
 
@@ -81,7 +86,7 @@ def check_package(package: str) -> str:
     is_valid = len(parts) > 1 and all(
         re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", part) for part in parts
     )
-    if not is_valid or reserved.JAVA_KEYWORDS.intersection(parts) or parts[0] == "java":
+    if not is_valid or reserved.JAVA["keywords"] & set(parts) or parts[0] == "java":
         raise BadInputError(
             f"{package!r} is not a package that Android accepts. Give two or more words with dots "
             "between them, none of them a Java keyword, such as com.example.minilm."

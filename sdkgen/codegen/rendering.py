@@ -1,44 +1,54 @@
 """Turns templates and plain sources into the text of one SDK's files."""
 
+import posixpath
 import re
-from functools import partial
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from sdkgen.codegen import default_options, names, snippets, spelling
-from sdkgen.codegen.enums import ENUMS
+from sdkgen.codegen import names, snippets, spelling
 from sdkgen.codegen.sdk import Sdk
 from sdkgen.codegen.templates import environment_for, override_error
-from sdkgen.model.element_types import ELEMENT_TYPES
-from sdkgen.model.error_codes import ERROR_CODES
 from sdkgen.resources import ROOT
+from sdkgen.schema.element_types import ELEMENT_TYPES
+from sdkgen.schema.enums import ENUMS
+from sdkgen.schema.error_codes import ERROR_CODES
+from sdkgen.schema.options import OPTION_GROUPS
+from sdkgen.schema.providers import PROVIDERS
+from sdkgen.schema.sources import SOURCE_KINDS
 
 Files = dict[str, str]
 """File contents by their paths, which are relative and use forward slashes."""
 
+Filters = Mapping[str, Callable[..., object]]
+
+_TABLES = {
+    "element_types": ELEMENT_TYPES,
+    "enums": tuple(ENUMS.values()),
+    "error_codes": ERROR_CODES,
+    "option_groups": OPTION_GROUPS,
+    "providers": tuple(PROVIDERS.values()),
+    "source_kinds": SOURCE_KINDS,
+}
+_SHARED_FILTERS: Filters = {
+    "c_string": spelling.c_string,
+    "constant": names.constant,
+    "declaration": spelling.declaration,
+    "doc_comment": spelling.doc_comment,
+    "example_shape": snippets.example_shape,
+    "line_comment": spelling.line_comment,
+    "lower_first": names.lower_first,
+    "markdown": spelling.markdown,
+    "upper_first": names.upper_first,
+}
+
 
 class Renderer:
-    def __init__(self, sdk: Sdk) -> None:
+    def __init__(self, sdk: Sdk, filters: Filters) -> None:
+        """`filters` are those of the targets. `targets.renderer_for` gives them all."""
         self.sdk = sdk
         self._environment = environment_for(sdk.templates)
-        self._environment.globals.update(
-            sdk=sdk, element_types=ELEMENT_TYPES, enums=ENUMS, error_codes=ERROR_CODES
-        )
-        self._environment.filters.update(
-            c_number=spelling.c_number,
-            c_string=spelling.c_string,
-            constant=names.constant,
-            declaration=spelling.declaration,
-            example_shape=snippets.example_shape,
-            java_calls=default_options.java_calls,
-            java_string=spelling.java_string,
-            java_type=spelling.java_type,
-            javadoc=spelling.javadoc,
-            markdown=spelling.markdown,
-            objc_assignments=partial(default_options.objc_assignments, prefix=sdk.name),
-            objc_type=partial(spelling.objc_type, prefix=sdk.name),
-            typescript_properties=default_options.typescript_properties,
-            upper_first=names.upper_first,
-        )
+        self._environment.globals.update(_TABLES, sdk=sdk)
+        self._environment.filters.update({**_SHARED_FILTERS, **filters})
         # The names under which the plain sources compile as they are.
         self._renames = {
             "sdkgen.runtime": sdk.package,
@@ -58,11 +68,16 @@ class Renderer:
             raise override_error(error, self.sdk.templates) from None
 
     def sources(self, pattern: str, folder: str) -> Files:
-        """The plain sources that match, under the SDK's names and inside `folder`."""
-        paths = sorted(filter(Path.is_file, ROOT.glob(pattern)))
+        """The plain sources that match, under the SDK's names and inside `folder`.
+
+        The folders that a wildcard matched are kept.
+        """
+        start = ROOT / posixpath.dirname(pattern.partition("*")[0])
         return {
-            f"{folder}/{self._renamed(path.name)}": self._renamed(path.read_text(encoding="utf-8"))
-            for path in paths
+            posixpath.join(folder, self._renamed(path.relative_to(start).as_posix())): (
+                self._renamed(path.read_text(encoding="utf-8"))
+            )
+            for path in sorted(filter(Path.is_file, ROOT.glob(pattern)))
         }
 
     def _renamed(self, text: str) -> str:

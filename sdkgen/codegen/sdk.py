@@ -7,14 +7,11 @@ from functools import cached_property
 from pathlib import Path
 
 from sdkgen.codegen import names, reserved
-from sdkgen.codegen.default_options import DefaultOptions
-from sdkgen.codegen.enums import ENUMS
 from sdkgen.codegen.members import Member, members_of
 from sdkgen.codegen.packaging import Packaging
 from sdkgen.errors import BadInputError
-from sdkgen.model.element_types import ELEMENT_TYPES
 from sdkgen.model.spec import ModelSpec, Port
-from sdkgen.resources import ROOT
+from sdkgen.schema.options import OptionValues
 from sdkgen.suggestions import suggestion
 
 DEFAULT_RUNTIME = "1.24.2"
@@ -32,14 +29,13 @@ class Choices:
     input_names: Mapping[str, str] = field(default_factory=dict)
     """Identifiers by a port's name, or by a group's with N for the index."""
     output_names: Mapping[str, str] = field(default_factory=dict)
-    options: DefaultOptions = field(default_factory=dict)
+    options: OptionValues = field(default_factory=dict)
 
     def check(self, spec: ModelSpec) -> None:
         members_of(spec.inputs, "input", self.input_names)
         members_of(spec.outputs, "output", self.output_names)
         # ONNX Runtime would ignore a misspelled one.
-        fixed = self.options.get("dimensions")
-        if isinstance(fixed, dict) and (unknown := fixed.keys() - spec.symbols):
+        if unknown := self.options.get("dimensions", {}).keys() - spec.symbols:
             raise BadInputError(
                 f"{spec.file_name} has no dimension {min(unknown)!r} to fix. "
                 + suggestion(min(unknown), spec.symbols)
@@ -55,7 +51,7 @@ class ModelClass:
 
     @property
     def swift_name(self) -> str:
-        return f"Onnx{self.name}" if self.name in reserved.SWIFT_TYPES else self.name
+        return f"Onnx{self.name}" if self.name in reserved.APPLE["swift_classes"] else self.name
 
     @cached_property
     def inputs(self) -> tuple[Member, ...]:
@@ -120,12 +116,11 @@ def plan_sdk(
     templates: Path | None = None,
 ) -> Sdk:
     """`models` maps the wanted class names to their specs, and `choices` some of them."""
-    taken = _runtime_classes()
-    sdk_name = names.type_name(name, taken)
+    sdk_name = names.type_name(name)
     classes = []
     owners: dict[str, str] = {}
     for wanted, spec in models.items():
-        class_name = names.type_name(wanted, taken)
+        class_name = names.type_name(wanted)
         objc_name = sdk_name if class_name == sdk_name else sdk_name + class_name
         # Without case, because each class is also a file on Windows and macOS.
         for claimed in (f"{objc_name}{companion}".lower() for companion in _COMPANIONS):
@@ -155,16 +150,3 @@ def check_runtime(version: str) -> str:
             f"such as {DEFAULT_RUNTIME}."
         )
     return version
-
-
-def _runtime_classes() -> set[str]:
-    """The names that an SDK's own classes and files take, without their prefix."""
-    files = [
-        *ROOT.glob("android/java/*/*.java"),
-        *ROOT.glob("templates/java/*"),
-        *ROOT.glob("templates/objc/*"),
-        *ROOT.glob("ios/*.mm"),
-    ]
-    taken = {path.name.split(".")[0].removeprefix("Sdkgen") for path in files}
-    taken |= {enum.name for enum in ENUMS} | {f"{t.identifier}Tensor" for t in ELEMENT_TYPES}
-    return taken | {*_COMPANIONS, "ErrorDomain", "InputList", "SDK"}

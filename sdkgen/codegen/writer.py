@@ -2,10 +2,12 @@
 
 import hashlib
 import json
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from sdkgen.codegen.notices import NOTICES
 from sdkgen.codegen.rendering import Files
 from sdkgen.errors import BadInputError
 from sdkgen.files import sweep, transaction
@@ -31,6 +33,12 @@ class Changes:
 def plan_changes(folder: Path, files: Files) -> Changes:
     wanted = {path: text.encode() for path, text in sorted(files.items())}
     recorded = _read_manifest(folder / MANIFEST)
+    for path in [path for path in wanted if PurePosixPath(path).name in NOTICES]:
+        # A project's own licence or Git attributes stay, and are not sdkgen's from then on.
+        data = _read(folder / path)
+        if data != wanted[path] and _is_foreign(data, recorded.get(path, ())):
+            del wanted[path]
+            recorded.pop(path, None)
     wanted[MANIFEST] = _manifest(files={path: _checksum(data) for path, data in wanted.items()})
     present = {path: _read(folder / path) for path in wanted.keys() | recorded.keys()}
     to_remove = sorted(
@@ -46,9 +54,7 @@ def plan_changes(folder: Path, files: Files) -> Changes:
     conflicts = [
         path
         for path in [*to_write, *to_remove]
-        if path != MANIFEST
-        and (data := present[path]) is not None
-        and _checksum(data) not in recorded.get(path, ())
+        if path != MANIFEST and _is_foreign(present[path], recorded.get(path, ()))
     ]
     return Changes(folder, to_write, to_remove, conflicts)
 
@@ -91,6 +97,11 @@ def _interim_manifest(recorded: dict[str, set[str]], written: dict[str, bytes]) 
     for path, data in written.items():
         either.setdefault(path, []).append(_checksum(data))
     return _manifest(files={}, unfinished=either)
+
+
+def _is_foreign(data: bytes | None, checksums: Container[str]) -> bool:
+    """Whether a file exists with other content than sdkgen gave it."""
+    return data is not None and _checksum(data) not in checksums
 
 
 def _checksum(data: bytes) -> str:

@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from sdkgen.cache import cache_root, digest
 from sdkgen.errors import BadInputError
 from sdkgen.sizes import MIB
-from sdkgen.toolchain.cache import cache_root, digest
 
 _REMEMBER_FROM_BYTES = 16 * MIB
 # A file written this recently could change again and keep its timestamps.

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from sdkgen.cases import WEIGHTS, Case, Limits
 from sdkgen.codegen.sdk import Sdk
 from sdkgen.harness.bindings import BINDINGS
-from sdkgen.harness.case import PROVIDERS, WEIGHTS, Case, Limits
 from sdkgen.harness.failure import Failure, death
-from sdkgen.harness.job import Job, Outcome, format_record, parse_records
-from sdkgen.harness.site import Site
-from sdkgen.harness.value_file import decode_values, encode_values
+from sdkgen.harness.protocol.job import Job, Outcome, format_record, parse_records
+from sdkgen.harness.protocol.value_file import decode_values, encode_values
+from sdkgen.harness.sites.base import Site
+from sdkgen.schema.providers import CPU, PROVIDERS
 
 _ENVIRONMENT = {"ORT_DISABLE_TELEMETRY": "1", "LC_ALL": "C.UTF-8"}
 _JOBS, _RESULTS = "jobs.txt", "results.txt"
@@ -57,7 +58,8 @@ def _stage(site: Site, case: Case, job: Job, folder: str) -> str:
     site.write(f"{folder}/inputs", inputs)
     for name, path in job.files().items():
         site.put(path, f"{folder}/{_MODEL_FOLDER}/{name}")
-    providers = [] if case.provider == "cpu" else [PROVIDERS.get(case.provider, case.provider)]
+    known = PROVIDERS.get(case.provider)
+    providers = [] if case.provider == CPU else [known.runtime_name if known else case.provider]
     return format_record(
         [
             ("model", job.model.name),

@@ -10,34 +10,26 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
+from sdkgen.cases import ALL_DEVICES, HOST, TIMED_RUNS, WARM_LOADS, WEIGHTS, Case, Limits
 from sdkgen.codegen.sdk import Choices, Sdk, plan_sdk
 from sdkgen.console import err, notice
 from sdkgen.devices import DeviceLostError, DeviceNotFoundError, list_devices
 from sdkgen.devices.discovery import NO_DEVICES
 from sdkgen.errors import BadInputError, DeviceError
 from sdkgen.harness.bindings import BINDINGS
-from sdkgen.harness.case import (
-    ALL_DEVICES,
-    HOST,
-    SOURCES,
-    TIMED_RUNS,
-    WARM_LOADS,
-    WEIGHTS,
-    Case,
-    Limits,
-)
 from sdkgen.harness.execution import execute
-from sdkgen.harness.expectation import Expectation, expectation_of
 from sdkgen.harness.failure import Failure
-from sdkgen.harness.job import Job, file_sizes
-from sdkgen.harness.report import CaseResult, Report
-from sdkgen.harness.second_opinion import judged_twice
-from sdkgen.harness.site import Site
-from sdkgen.harness.sites import open_site
-from sdkgen.harness.verdict import judge
-from sdkgen.model.element_types import BY_NAME
-from sdkgen.model.reader import read_model
+from sdkgen.harness.judging.expectation import Expectation, expectation_of
+from sdkgen.harness.judging.rounding_check import judged_twice
+from sdkgen.harness.judging.verdict import judge
+from sdkgen.harness.protocol.job import Job, file_sizes
+from sdkgen.harness.results import CaseResult, Report
+from sdkgen.harness.sites.base import Site
+from sdkgen.harness.sites.opening import open_site
+from sdkgen.harness.subject import Subject, read_subject
 from sdkgen.model.spec import ModelSpec
+from sdkgen.schema.element_types import BY_NAME
+from sdkgen.schema.sources import SOURCES
 from sdkgen.sizes import format_size
 
 
@@ -66,7 +58,7 @@ def chosen_devices(names: Iterable[str]) -> list[str]:
 
 
 def verify(
-    model: Path,
+    subject: Subject | Path,
     cases: Sequence[Case] = (Case(),),
     *,
     limits: Limits | None = None,
@@ -82,12 +74,14 @@ def verify(
 
     `deployed` is a file for that SDK to load in place of the model, which stays the reference.
     """
-    spec = read_model(model)
+    if isinstance(subject, Path):
+        subject = read_subject(subject)
+    model, spec = subject.path, subject.spec
     limits = limits or Limits()
     _check_names(spec, cases, limits)
     if deployed and not deployed.is_file():
         raise BadInputError(f"{deployed} is not a file, so it cannot be deployed.")
-    expectation = expectation_of(model, spec, data, dims or {}, limits)
+    expectation = expectation_of(subject, data, dims or {}, limits)
     sdk = harness_sdk({"Subject": spec}, choices, templates)
     job = Job(sdk.models[0], deployed or model, expectation.inputs, runs, warm_loads)
     run_case = partial(

@@ -12,14 +12,14 @@ from sdkgen.errors import BadInputError
 from sdkgen.inspection.findings import Finding
 from sdkgen.inspection.graph_checks import graph_findings
 from sdkgen.inspection.operators import OperatorUse, domain_name, operator_uses, opsets_of
-from sdkgen.model.element_types import BY_CODE
-from sdkgen.model.error_codes import ModelFileError
+from sdkgen.model.errors import ModelFileError
 from sdkgen.model.graphs import all_tensors
 from sdkgen.model.ort_operators import read_operators
 from sdkgen.model.outline import HEAD_SIZE, is_ort_format, open_file
 from sdkgen.model.reader import read_model, spec_of
 from sdkgen.model.skeleton import Skeleton, Weight, read_skeleton_leniently
 from sdkgen.model.spec import ModelSpec
+from sdkgen.schema.element_types import BY_CODE
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from sdkgen.codegen.default_options import DefaultOptions
+from sdkgen.codegen.targets import phones_of
+from sdkgen.schema.options import OptionValues
 
 SEVERITIES = ("error", "warning", "note")
 ALLOWABLE = (
@@ -49,21 +50,20 @@ class Finding:
 class Deployment:
     runtime: str
     targets: Collection[str]
-    options: DefaultOptions = field(default_factory=dict)
+    options: OptionValues = field(default_factory=dict)
     allow: Collection[str] = ()
 
     @property
     def on_android(self) -> bool:
-        return "android" in self.targets or "react-native" in self.targets
+        return "android" in phones_of(self.targets)
 
     @property
     def on_ios(self) -> bool:
-        return "ios" in self.targets or "react-native" in self.targets
+        return "ios" in phones_of(self.targets)
 
     @property
     def providers(self) -> list[str]:
-        providers = self.options.get("providers")
-        return providers if isinstance(providers, list) else []
+        return list(self.options.get("providers", ()))
 
 
 def listing(names: Iterable[str]) -> str:

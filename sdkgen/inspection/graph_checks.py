@@ -8,9 +8,9 @@ from onnx import GraphProto
 
 from sdkgen.inspection.findings import Finding, listing
 from sdkgen.inspection.operators import OperatorUse, schema_of
-from sdkgen.model.element_types import BY_CODE
 from sdkgen.model.graphs import subgraphs_of
 from sdkgen.model.skeleton import Skeleton
+from sdkgen.schema.element_types import BY_CODE
 
 
 def graph_findings(skeleton: Skeleton, uses: Iterable[OperatorUse]) -> Iterator[Finding]:

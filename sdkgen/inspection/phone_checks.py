@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from sdkgen.codegen.default_options import EnumMember
-from sdkgen.codegen.targets.ios import SWIFT_PACKAGE_RUNTIMES
-from sdkgen.harness.case import PROVIDERS
+from sdkgen.codegen.targets.apple.files import SWIFT_PACKAGE_RUNTIMES
 from sdkgen.inspection.contents import Contents
 from sdkgen.inspection.findings import Deployment, Finding, listing
 from sdkgen.model.spec import Dimension, Port, TensorType
+from sdkgen.schema.providers import PROVIDERS
 from sdkgen.sizes import GIB, MIB, format_size
 
 # The stores do not say which megabyte they mean, and the decimal one is the safer.
@@ -16,7 +15,6 @@ _PLAY_BASE_MODULE, _PLAY_ASSET_PACK, _PLAY_INSTALL = 500 * _MB, 1500 * _MB, 4 * 
 _APP_STORE_BEFORE_IOS_18, _APP_STORE = 2 * _GB, 4 * _GB
 _MOST_WITHOUT_ENTITLEMENT = GIB
 _WORTH_TELLING = 16 * MIB
-_NNAPI, _CORE_ML = PROVIDERS["nnapi"], PROVIDERS["coreml"]
 _DOWNLOAD = "Download it after installation: `sdkgen pack` writes a manifest for that."
 
 
@@ -24,23 +22,21 @@ def phone_findings(model: Contents, deployment: Deployment) -> Iterator[Finding]
     yield from _private_weights(model)
     if deployment.on_android:
         yield from _android(model)
-        yield from _absent_providers(deployment, "Android", ("xnnpack", "nnapi", "qnn"))
+        yield from _absent_providers(deployment, "Android")
     if deployment.on_ios:
         yield from _ios(model, deployment)
-        yield from _absent_providers(deployment, "iOS", ("xnnpack", "coreml"))
+        yield from _absent_providers(deployment, "iOS")
     if deployment.on_android or deployment.on_ios:
         yield from _dynamic_shapes(model, deployment)
 
 
-def _absent_providers(
-    deployment: Deployment, platform: str, present: tuple[str, ...]
-) -> Iterator[Finding]:
+def _absent_providers(deployment: Deployment, platform: str) -> Iterator[Finding]:
     absent = [
-        k for k, name in PROVIDERS.items() if name in deployment.providers and k not in present
+        word
+        for word, provider in PROVIDERS.items()
+        if word in deployment.providers and platform.lower() not in provider.phones
     ]
-    if absent and deployment.options.get("providerPolicy") != EnumMember(
-        "ProviderPolicy", "FallBack"
-    ):
+    if absent and deployment.options.get("provider_policy") != "fall-back":
         yield Finding(
             "error",
             "PROVIDER_UNAVAILABLE",
@@ -105,8 +101,8 @@ def _ios(model: Contents, deployment: Deployment) -> Iterator[Finding]:
             f"iOS may refuse to map {format_size(weights.total_bytes)} of weights and their cache.",
             "Give the app the entitlement com.apple.developer.kernel.extended-virtual-addressing.",
         )
-    on_heap = deployment.options.get("weights") == EnumMember("WeightsMode", "Heap")
-    mapped = 0 if on_heap or _CORE_ML in deployment.providers else weights.mapped_bytes
+    on_heap = deployment.options.get("weights") == "heap"
+    mapped = 0 if on_heap or "coreml" in deployment.providers else weights.mapped_bytes
     if (private := weights.total_bytes - mapped) > _MOST_WITHOUT_ENTITLEMENT:
         yield Finding(
             "warning",
@@ -125,11 +121,9 @@ def _ios(model: Contents, deployment: Deployment) -> Iterator[Finding]:
 
 
 def _dynamic_shapes(model: Contents, deployment: Deployment) -> Iterator[Finding]:
-    fixed = deployment.options.get("dimensions")
+    fixed = deployment.options.get("dimensions", {})
     by_input = {
-        port.name: [
-            size for size in _open_sizes(port) if not (isinstance(fixed, dict) and size in fixed)
-        ]
+        port.name: [size for size in _open_sizes(port) if size not in fixed]
         for port in (model.spec.inputs if model.spec else ())
     }
     sizes = [size for of_input in by_input.values() for size in of_input]
@@ -141,7 +135,7 @@ def _dynamic_shapes(model: Contents, deployment: Deployment) -> Iterator[Finding
     if None in sizes:
         fixes.append("fix unnamed sizes with onnxruntime.tools.make_dynamic_shape_fixed")
     yield Finding(
-        "warning" if {_NNAPI, _CORE_ML}.intersection(deployment.providers) else "note",
+        "warning" if {"nnapi", "coreml"}.intersection(deployment.providers) else "note",
         "DYNAMIC_SHAPE",
         f"The shapes of {listing(name for name, found in by_input.items() if found)} vary. NNAPI "
         "takes no node of varying shape, and Core ML may be slower on them than the CPU.",

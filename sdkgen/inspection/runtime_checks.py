@@ -152,7 +152,7 @@ def _foreign_operators(model: Contents, deployment: Deployment) -> Iterator[Find
                 "Ship the original model, or optimize it at the basic or extended level.",
             )
         elif domain in _EXTENSION_DOMAINS:
-            if not deployment.options.get("useExtensions"):
+            if not deployment.options.get("use_extensions"):
                 yield Finding(
                     "warning",
                     "CUSTOM_OPERATOR",

@@ -9,12 +9,12 @@ from onnx import TensorProto
 
 from sdkgen.model import wire
 from sdkgen.model.limits import LIMITS
-from sdkgen.resources import table_rows
+from sdkgen.schema.tables import macro_rows
 
 SMALLEST_LARGE_TENSOR = 4096
 
 _WINDOW = 16384
-_ROWS = table_rows("onnx_schema.def")
+_ROWS = macro_rows("onnx_schema")
 _ONCE = {(parent, number) for parent, number, _, occurs in _ROWS if occurs == "Once"}
 _CHILDREN: dict[str, dict[int, str]] = defaultdict(dict)
 for _parent, _number, _child, _ in _ROWS:

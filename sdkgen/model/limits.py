@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from sdkgen.model.error_codes import ModelFileError
-from sdkgen.resources import table_rows
+from sdkgen.model.errors import ModelFileError
+from sdkgen.schema.tables import macro_rows
 
 
 @dataclass(frozen=True)
@@ -24,4 +24,4 @@ class Limit:
         )
 
 
-LIMITS = {name: Limit(most, what.decode()) for name, most, what in table_rows("model_limits.def")}
+LIMITS = {name: Limit(most, what.decode()) for name, most, what in macro_rows("model_limits")}

@@ -7,12 +7,12 @@ from typing import BinaryIO
 from onnx import ModelProto
 
 from sdkgen.model import wire
-from sdkgen.model.error_codes import ModelFileError
+from sdkgen.model.errors import ModelFileError
 from sdkgen.model.limits import LIMITS
-from sdkgen.resources import table_rows
+from sdkgen.schema.tables import macro_rows
 
 HEAD_SIZE = 512
-_FILE_KINDS = table_rows("file_kinds.def")
+_FILE_KINDS = macro_rows("file_kinds")
 
 
 def open_file(path: Path) -> BinaryIO:

@@ -12,13 +12,13 @@ from onnx import TensorProto, numpy_helper
 
 from sdkgen.errors import BadInputError
 from sdkgen.files import sweep, transaction
-from sdkgen.model.element_types import BY_CODE
-from sdkgen.model.error_codes import ModelFileError
+from sdkgen.model.errors import ModelFileError
 from sdkgen.model.ort_format import read_interface
 from sdkgen.model.outline import HEAD_SIZE, damaged, is_ort_format, open_file
 from sdkgen.model.pack_journal import Journal
 from sdkgen.model.skeleton import Weight, point_at, read_skeleton
 from sdkgen.model.wire import read_range
+from sdkgen.schema.element_types import BY_CODE
 from sdkgen.sizes import KIB, MIB, format_size
 
 MANIFEST_SCHEMA = 1

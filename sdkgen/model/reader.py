@@ -7,7 +7,6 @@ from onnx import GraphProto, TensorProto, TensorShapeProto, TypeProto, ValueInfo
 
 from sdkgen.errors import BadInputError
 from sdkgen.model import ort_format
-from sdkgen.model.element_types import BY_CODE, ElementType
 from sdkgen.model.inference import infer_outputs
 from sdkgen.model.limits import LIMITS
 from sdkgen.model.outline import HEAD_SIZE, damaged, is_ort_format, open_file
@@ -22,6 +21,7 @@ from sdkgen.model.spec import (
     TensorType,
     ValueType,
 )
+from sdkgen.schema.element_types import BY_CODE, ElementType
 
 # Before this version every initializer was listed as an input, and none could be overridden.
 _FIRST_IR_WITH_DEFAULTS = 4
@@ -30,12 +30,18 @@ _NO_SYMBOL = {"", "?", "None", "-1", "unk"}
 
 
 def read_model(path: Path) -> ModelSpec:
+    return read_spec_and_graph(path)[0]
+
+
+def read_spec_and_graph(path: Path) -> tuple[ModelSpec, GraphProto]:
+    """The graph holds no large weights. That of an `.ort` file has no nodes either."""
     with open_file(path) as file:
         if is_ort_format(file.read(HEAD_SIZE)):
             # The format does not say which initializers are constant, so none is offered.
             graph = ort_format.read_interface(path, file)
-            return _spec(path, graph, graph.output, False, ())
-    return spec_of(read_skeleton(path))
+            return _spec(path, graph, graph.output, False, ()), graph
+    skeleton = read_skeleton(path)
+    return spec_of(skeleton), skeleton.proto.graph
 
 
 def spec_of(skeleton: Skeleton) -> ModelSpec:

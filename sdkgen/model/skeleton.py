@@ -13,11 +13,11 @@ from onnx import ModelProto, TensorProto
 
 from sdkgen.model import wire
 from sdkgen.model.census import SMALLEST_LARGE_TENSOR, Holder, take_census
-from sdkgen.model.element_types import BY_CODE
-from sdkgen.model.error_codes import ModelFileError
+from sdkgen.model.errors import ModelFileError
 from sdkgen.model.graphs import all_tensors
 from sdkgen.model.outline import check_outline, damaged, open_file
 from sdkgen.model.weight_files import find_weight_file, require_size, weight_file_name
+from sdkgen.schema.element_types import BY_CODE
 from sdkgen.sizes import KIB
 
 _LARGEST_INT64 = (1 << 63) - 1

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sdkgen.model.element_types import ElementType
+from sdkgen.schema.element_types import ElementType
 
 Dimension = int | str | None
 """A fixed size, a symbol that dimensions of equal size share, or anything."""

@@ -4,7 +4,7 @@ import os
 import posixpath
 from pathlib import Path, PurePath
 
-from sdkgen.model.error_codes import ModelFileError
+from sdkgen.model.errors import ModelFileError
 from sdkgen.model.outline import HEAD_SIZE, open_file, other_kind
 
 

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from sdkgen.codegen.rendering import Renderer
 from sdkgen.codegen.sdk import plan_sdk
-from sdkgen.codegen.targets import TARGETS
+from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.codegen.writer import Changes, apply_changes, plan_changes
 from sdkgen.console import printable
 from sdkgen.errors import BadInputError
@@ -56,13 +55,13 @@ def generate(project: Project, *, check: bool = False, force: bool = False) -> G
     _refuse_errors(inspections)
     specs = {key: spec for key, found in inspections.items() if (spec := found.contents.spec)}
     choices = {key: model.choices for key, model in models.items()}
-    render = Renderer(
+    render = renderer_for(
         plan_sdk(
             name, package, specs, project.runtime, project.packaging, choices, project.templates
         )
     )
     changes = [
-        plan_changes(output / target, TARGETS[target](render))
+        plan_changes(output / target, TARGETS[target].files(render))
         for target in dict.fromkeys(project.targets)
     ]
     if not check:

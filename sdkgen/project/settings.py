@@ -1,26 +1,24 @@
 """The keys of sdkgen.toml. docs/configuration.md describes them."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from sdkgen.codegen.default_options import DefaultOptions
-from sdkgen.codegen.names import check_package
-from sdkgen.codegen.packaging import ABIS, ANDROID_RUNTIME, IOS_POD, Packaging
-from sdkgen.codegen.sdk import DEFAULT_RUNTIME, Choices, check_runtime
-from sdkgen.codegen.targets import DEFAULT_TARGETS, TARGETS
-from sdkgen.harness.baseline import ALLOWED_PERCENT
-from sdkgen.harness.case import (
+from sdkgen.cases import (
+    ALLOWED_PERCENT,
     BINDING_NAMES,
-    PROVIDERS,
-    SOURCES,
     TIMED_RUNS,
     WARM_LOADS,
     WEIGHTS,
     Limits,
     Tolerance,
 )
+from sdkgen.codegen.names import check_package
+from sdkgen.codegen.packaging import ABIS, ANDROID_RUNTIME, IOS_POD, Packaging
+from sdkgen.codegen.sdk import DEFAULT_RUNTIME, Choices, check_runtime
+from sdkgen.codegen.targets import DEFAULT_TARGETS, TARGETS
 from sdkgen.inspection.findings import ALLOWABLE
+from sdkgen.project.options import Options, ProviderWord
 from sdkgen.project.values import (
     Amount,
     Count,
@@ -29,54 +27,15 @@ from sdkgen.project.values import (
     Size,
     Table,
     checked_by,
-    enum_members,
     one_of,
 )
+from sdkgen.schema.sources import SOURCES
 from sdkgen.timeouts import MAX_SECONDS
 
 CONFIG_SCHEMA = 1
 
-_ENUM_OPTIONS = {
-    "weights": enum_members("WeightsMode"),
-    "optimization": enum_members("OptimizationLevel"),
-    "execution_mode": enum_members("ExecutionMode"),
-    "log_severity": enum_members("LogSeverity"),
-    "provider_policy": enum_members("ProviderPolicy"),
-}
 _Runtime = Annotated[str, checked_by(check_runtime)]
-_Provider = Annotated[str, one_of(PROVIDERS)]
 _Weights = Annotated[str, one_of(WEIGHTS)]
-
-
-class Options(Table):
-    """What a model loads with unless the app says otherwise."""
-
-    weights: _Weights | None = None
-    cache_budget: Size | None = None
-    heap_fallback_limit: Size | None = None
-    check_symbolic_dimensions: bool | None = None
-    intra_op_threads: Count | None = None
-    inter_op_threads: Count | None = None
-    optimization: Annotated[str, one_of(_ENUM_OPTIONS["optimization"])] | None = None
-    execution_mode: Annotated[str, one_of(_ENUM_OPTIONS["execution_mode"])] | None = None
-    arena: bool | None = None
-    memory_pattern: bool | None = None
-    log_severity: Annotated[str, one_of(_ENUM_OPTIONS["log_severity"])] | None = None
-    dimensions: dict[str, Count] = {}
-    config: dict[str, str] = {}
-    use_extensions: bool | None = None
-    providers: Several[_Provider] = []
-    provider_policy: Annotated[str, one_of(_ENUM_OPTIONS["provider_policy"])] | None = None
-
-    def in_sdk_terms(self) -> DefaultOptions:
-        options: dict[str, Any] = {}
-        for key, value in self.model_dump(exclude_defaults=True).items():
-            first, *rest = key.split("_")
-            if key == "providers":
-                value = [PROVIDERS[name] for name in value if name != "cpu"]
-            name = first + "".join(map(str.capitalize, rest))
-            options[name] = _ENUM_OPTIONS[key][value] if key in _ENUM_OPTIONS else value
-        return options
 
 
 _Tolerance = Annotated[
@@ -114,7 +73,7 @@ class Verification(Checks):
     bindings: Several[Annotated[str, one_of(BINDING_NAMES)]] = []
     sources: Several[Annotated[str, one_of(SOURCES)]] = []
     weights: Several[_Weights] = []
-    providers: Several[_Provider] = []
+    providers: Several[ProviderWord] = []
     runtimes: Several[_Runtime] = []
     in_app: bool = False
     baseline: Location | None = None
@@ -130,7 +89,7 @@ class ModelSettings(Table):
 
     @property
     def choices(self) -> Choices:
-        return Choices(self.inputs, self.outputs, self.options.in_sdk_terms())
+        return Choices(self.inputs, self.outputs, self.options.chosen())
 
 
 class Android(Table):

@@ -70,7 +70,7 @@ def _likely_name(paths: Sequence[Path], folder: Path) -> str:
 
 def _example_package(name: str) -> str:
     word = name.lower()
-    return f"com.example.{word}{'sdk' if word in reserved.JAVA_KEYWORDS else ''}"
+    return f"com.example.{word}{'sdk' if word in reserved.JAVA['keywords'] else ''}"
 
 
 def _relative(path: Path, folder: Path) -> str:

@@ -6,8 +6,6 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo
 
-from sdkgen.codegen.default_options import EnumMember
-from sdkgen.codegen.enums import ENUMS
 from sdkgen.errors import BadInputError
 from sdkgen.sizes import parse_size
 from sdkgen.suggestions import suggestion
@@ -38,15 +36,6 @@ def one_of(known: Collection[str]) -> AfterValidator:
             raise BadInputError(f"{word!r} is not known. {suggestion(word, known)}")
 
     return checked_by(check)
-
-
-def enum_members(name: str) -> dict[str, EnumMember]:
-    """By their spelling in a file, such as fall-back."""
-    [enum] = (enum for enum in ENUMS if enum.name == name)
-    return {
-        "".join(f"-{c.lower()}" if c.isupper() else c for c in member)[1:]: EnumMember(name, member)
-        for member, _ in enum.members
-    }
 
 
 def _size(value: object) -> object:

@@ -3,30 +3,32 @@
 from dataclasses import replace
 from itertools import product
 
+from sdkgen.cases import Case, default_binding
 from sdkgen.errors import BadInputError
 from sdkgen.harness import verification
-from sdkgen.harness.baseline import against_baseline, read_baseline
-from sdkgen.harness.case import Case, default_binding
-from sdkgen.harness.report import CaseResult, Report
-from sdkgen.model.reader import read_model
+from sdkgen.harness.judging.baseline import against_baseline, read_baseline
+from sdkgen.harness.results import CaseResult, Report
+from sdkgen.harness.subject import Subject, read_subject
 from sdkgen.project.layers import checks_of, require_models
 from sdkgen.project.settings import ModelSettings, Project
 
 # A case names its own provider, and the reference in Python has no extensions.
-_UNVERIFIED_OPTIONS = ("providers", "providerPolicy", "useExtensions")
+_UNVERIFIED_OPTIONS = ("providers", "provider_policy", "use_extensions")
 
 
 def verify(project: Project) -> Report:
     """Builds each model's SDK, runs it in every case and compares it with onnxruntime in Python."""
     models, settings = require_models(project), project.verify
-    for model in models.values():
-        model.choices.check(read_model(model.path))
+    subjects = {}
+    for name, model in models.items():
+        subjects[name] = read_subject(model.path)
+        model.choices.check(subjects[name].spec)
     baseline = read_baseline(settings.baseline) if settings.baseline else None
     devices = verification.chosen_devices(settings.devices)
     results: list[CaseResult] = []
     for name, model in models.items():
         try:
-            cases = _verify_model(project, model, _cases(project, model, devices))
+            cases = _verify_model(project, model, subjects[name], _cases(project, model, devices))
         except BadInputError as error:
             if len(models) == 1:
                 raise
@@ -48,7 +50,7 @@ def _cases(project: Project, model: ModelSettings, devices: list[str]) -> list[C
         for choice in product(
             settings.bindings or [default_binding(device)],
             settings.sources or [Case.source],
-            settings.weights or [model.options.weights or Case.weights],
+            settings.weights or [model.choices.options.get("weights", Case.weights)],
             settings.providers or [Case.provider],
             runtimes,
         )
@@ -56,15 +58,17 @@ def _cases(project: Project, model: ModelSettings, devices: list[str]) -> list[C
     return list(dict.fromkeys(cases))
 
 
-def _verify_model(project: Project, model: ModelSettings, cases: list[Case]) -> list[CaseResult]:
+def _verify_model(
+    project: Project, model: ModelSettings, subject: Subject, cases: list[Case]
+) -> list[CaseResult]:
     checks, choices = checks_of(project, model), model.choices
     options = {k: value for k, value in choices.options.items() if k not in _UNVERIFIED_OPTIONS}
     report = verification.verify(
-        model.path,
+        subject,
         cases,
         limits=checks.limits,
         data=checks.data,
-        dims=checks.dims if checks.data else {**model.options.dimensions, **checks.dims},
+        dims=checks.dims if checks.data else {**options.get("dimensions", {}), **checks.dims},
         runs=checks.runs,
         warm_loads=checks.warm_loads,
         choices=replace(choices, options=options),

@@ -5,6 +5,7 @@ from importlib import metadata
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from sdkgen.codegen.targets import phones_of
 from sdkgen.codegen.templates import environment_for
 from sdkgen.files import write_text
 from sdkgen.project.config_file import read_config, refuse_existing
@@ -35,7 +36,7 @@ def workflow_path(config: Path) -> Path:
 
 def plan_workflow(config: Path, install: str | None, prepare: str | None) -> tuple[Path, str]:
     path = workflow_path(config)
-    targets = set(read_config(config).targets)
+    phones = phones_of(read_config(config).targets)
     # GitHub's expressions are written in Jinja's usual braces.
     environment = environment_for(None).overlay(
         variable_start_string="<<", variable_end_string=">>"
@@ -45,8 +46,8 @@ def plan_workflow(config: Path, install: str | None, prepare: str | None) -> tup
         folder=config.resolve().parent.relative_to(path.parents[2]).as_posix(),
         install=install or installed_from(),
         prepare=prepare,
-        android=bool(targets & {"android", "react-native"}),
-        ios=bool(targets & {"ios", "react-native"}),
+        android="android" in phones,
+        ios="ios" in phones,
     )
     return path, text
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from sdkgen.harness.case import Case, default_binding
+from sdkgen.cases import Case, default_binding
 from sdkgen.pytest_plugin.session import DEVICES, RESULTS, DeviceSession, devices_of
 
 if TYPE_CHECKING:
-    from sdkgen.harness.report import CaseResult
+    from sdkgen.harness.results import CaseResult
 
 _AXES = ("binding", "source", "weights", "provider")
 

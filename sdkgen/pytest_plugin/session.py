@@ -68,8 +68,8 @@ class DeviceSession:
         options = self._config.option
         if not (options.sdkgen_json or options.sdkgen_html):
             return
-        from sdkgen.harness.report import CaseResult, Report
         from sdkgen.harness.reports.html import to_html
+        from sdkgen.harness.results import CaseResult, Report
 
         cases = tuple(CaseResult.from_json(json.loads(result)) for result in self._results)
         report = Report(self._config.rootpath.name, cases)

@@ -8,12 +8,12 @@ from typing import Any
 
 import pytest
 
+from sdkgen.cases import TIMED_RUNS, WARM_LOADS, Case, Limits, Tolerance
 from sdkgen.console import printable
 from sdkgen.errors import SdkgenError
-from sdkgen.harness.case import TIMED_RUNS, WARM_LOADS, Case, Limits, Tolerance
 from sdkgen.harness.failure import Failure
-from sdkgen.harness.report import CaseResult
 from sdkgen.harness.reports.text import log_tail
+from sdkgen.harness.results import CaseResult
 from sdkgen.harness.verification import verify
 from sdkgen.sizes import parse_size
 

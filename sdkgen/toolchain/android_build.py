@@ -1,43 +1,22 @@
-"""Builds a generated Android SDK with the SDK's own tools, without Gradle."""
+"""Builds dex files and apps with the Android SDK's own tools, without Gradle."""
 
 import zipfile
 from collections.abc import Container, Mapping
 from pathlib import Path
 
-from sdkgen.codegen.targets.java import NATIVE_ROOT
+from sdkgen.cache import cached_folder, digest
 from sdkgen.toolchain.android_sdk import (
     MIN_API_LEVEL,
-    NDK_TARGETS,
     build_tool,
     find_android_jar,
     find_build_tools,
-    find_ndk_compiler,
 )
-from sdkgen.toolchain.cache import cached_folder, digest
-from sdkgen.toolchain.compiler import CXX_FLAGS, Compiler, system_includes
 from sdkgen.toolchain.jdk import build_jar, find_jdk
 from sdkgen.toolchain.process import run_tool
-from sdkgen.toolchain.sources import under
 
 _TARGET_API_LEVEL = 34
 # The key only satisfies the installer. Android's own debug keys have this password too.
 _KEY_PASSWORD = "android"
-
-
-def build_android_library(files: Mapping[str, str], name: str, abi: str, headers: Path) -> Path:
-    """`files` are those of the `android` target."""
-    sources = under(NATIVE_ROOT, files)
-    compiler = Compiler((str(find_ndk_compiler()), f"--target={NDK_TARGETS[abi]}{MIN_API_LEVEL}"))
-    flags = [*CXX_FLAGS, "-DORT_LOADED_AT_RUN_TIME", *system_includes([headers])]
-    link_flags = [
-        *("-shared", "-static-libstdc++", "-ldl", "-Wl,--no-undefined"),
-        *("-Wl,--version-script=exports.map", "-Wl,-z,max-page-size=16384"),
-        # Symbols stay, so that a tombstone names functions.
-        *("-Wl,--strip-debug", f"-Wl,-soname,lib{name}.so"),
-    ]
-    objects = compiler.compile(sources, ".cpp", flags)
-    scripts = {"exports.map": sources["exports.map"]}
-    return compiler.link(f"lib{name}.so", objects, link_flags, scripts)
 
 
 def build_dex(sources: Mapping[str, str]) -> Path:

@@ -6,9 +6,9 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from sdkgen.cache import cached_folder, digest
 from sdkgen.console import notice
 from sdkgen.errors import MissingToolError
-from sdkgen.toolchain.cache import cached_folder, digest
 from sdkgen.toolchain.conda import conda_environment
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.process import run_tool

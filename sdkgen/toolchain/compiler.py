@@ -11,9 +11,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from threading import Lock
 
+from sdkgen.cache import cached_folder, digest
 from sdkgen.console import notice
 from sdkgen.errors import MissingToolError
-from sdkgen.toolchain.cache import cached_folder, digest
 from sdkgen.toolchain.conda import conda_environment
 from sdkgen.toolchain.machine import Machine, host_machine
 from sdkgen.toolchain.onnx_runtime import ort_headers

@@ -3,9 +3,9 @@
 import asyncio
 from pathlib import Path
 
+from sdkgen.cache import cache_root, cached_folder, digest
 from sdkgen.console import err, notice
 from sdkgen.errors import MissingToolError
-from sdkgen.toolchain.cache import cache_root, cached_folder, digest
 
 
 def conda_environment(spec: str, *, instead: str, dependencies: bool = True) -> Path:

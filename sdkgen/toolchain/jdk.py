@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from sdkgen.toolchain.cache import cached_folder, digest
+from sdkgen.cache import cached_folder, digest
 from sdkgen.toolchain.conda import conda_environment
 from sdkgen.toolchain.process import run_tool
 from sdkgen.toolchain.sources import write_sources

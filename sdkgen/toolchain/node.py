@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from sdkgen.cache import cached_folder, digest
 from sdkgen.console import notice
-from sdkgen.toolchain.cache import cached_folder, digest
 from sdkgen.toolchain.conda import conda_environment
 from sdkgen.toolchain.process import run_tool
 

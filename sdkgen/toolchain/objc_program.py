@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from sdkgen.cache import cached_folder, digest
 from sdkgen.errors import MissingToolError
 from sdkgen.resources import ROOT
-from sdkgen.toolchain.cache import cached_folder, digest
 from sdkgen.toolchain.compiler import Compiler, installed_clang, sdk_flags, system_includes
 from sdkgen.toolchain.conda import conda_environment
 from sdkgen.toolchain.machine import host_machine
@@ -61,7 +61,7 @@ def objc_compiler() -> Compiler:
 
 def _gnustep(compiler: Compiler) -> ObjcToolchain:
     dispatch = conda_environment("libdispatch 6.*", instead="Try again when online.")
-    shim_root = ROOT / "ios/gnustep"
+    shim_root = ROOT / "runners/objc/gnustep"
     shim = {
         path.relative_to(shim_root).as_posix(): path.read_text(encoding="utf-8")
         for path in sorted(shim_root.rglob("*.[hm]"))

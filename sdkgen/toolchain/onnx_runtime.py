@@ -6,9 +6,9 @@ import zipfile
 from importlib import metadata
 from pathlib import Path
 
+from sdkgen.cache import cached_folder
 from sdkgen.console import notice
 from sdkgen.errors import MissingToolError
-from sdkgen.toolchain.cache import cached_folder
 from sdkgen.toolchain.conda import conda_environment
 from sdkgen.toolchain.machine import Machine, host_machine
 from sdkgen.toolchain.process import run_tool

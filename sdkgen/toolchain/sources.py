@@ -27,7 +27,7 @@ def with_includes(unit: str, sources: Mapping[str, str]) -> list[str]:
     for path in found:
         for name in _QUOTED_INCLUDE.findall(sources[path]):
             places = (posixpath.join(posixpath.dirname(path), name), name, f"include/{name}")
-            header = next((place for place in places if place in sources), None)
+            header = next((p for p in map(posixpath.normpath, places) if p in sources), None)
             if header is not None and header not in found:
                 found.append(header)
     return found

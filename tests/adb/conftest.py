@@ -5,12 +5,12 @@ from contextlib import ExitStack
 import pytest
 
 from sdkgen.devices import Workspace, connect, upload
-from tests.rigs.adb_network import require_private_network
-from tests.rigs.adb_relay import Relay
-from tests.rigs.adb_server import AdbServer
-from tests.rigs.adb_tools import adb_tools
-from tests.rigs.adbd import Board
-from tests.rigs.android_tools import android_tools
+from tests.rigs.adb.board import Board
+from tests.rigs.adb.network import require_private_network
+from tests.rigs.adb.relay import Relay
+from tests.rigs.adb.server import AdbServer
+from tests.rigs.adb.tools import adb_tools
+from tests.rigs.android.tools import android_tools
 
 
 @pytest.fixture(autouse=True)

@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from click.testing import CliRunner
 
+from sdkgen.cases import Case
 from sdkgen.cli import main
-from sdkgen.harness.case import Case
 from sdkgen.harness.verification import verify
 from sdkgen.resources import ROOT
 from sdkgen.sizes import MIB
@@ -21,7 +21,7 @@ from tests.adb.helpers import (
     start_verify,
     wait_for_first_run,
 )
-from tests.rigs.android_tools import android_tools
+from tests.rigs.android.tools import android_tools
 from tests.rigs.downloads import synthetic
 
 pytestmark = pytest.mark.usefixtures("stand_in_sdk")
@@ -102,7 +102,7 @@ def test_a_stand_in_lmkd_is_blamed_only_for_this_run(phone, tmp_path, options, v
 
 
 def test_an_apps_kill_that_a_fake_kernel_counts_is_a_memory_kill(phone, monkeypatch):
-    monkeypatch.setattr("sdkgen.harness.device_site.VMSTAT", "/data/misc/vmstat")
+    monkeypatch.setattr("sdkgen.harness.sites.adb_device.VMSTAT", "/data/misc/vmstat")
     (vmstat := phone.data / "misc/vmstat").write_text("oom_kill 7\n")
     with ThreadPoolExecutor() as pool:
         run = pool.submit(verify, synthetic("4M"), [Case(phone.serial, in_app=True)], runs=2**30)

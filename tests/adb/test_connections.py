@@ -19,8 +19,8 @@ from sdkgen.devices.backends import handshake
 from sdkgen.errors import BadInputError
 from sdkgen.sizes import GIB
 from tests.adb.helpers import eventually, stand_ins
-from tests.rigs.adb_fake_auth import FakeRsaAuth, demand_tls
-from tests.rigs.adb_network import free_port
+from tests.rigs.adb.fake_auth import FakeRsaAuth, demand_tls
+from tests.rigs.adb.network import free_port
 
 
 @pytest.fixture(autouse=True)

@@ -7,8 +7,8 @@ from sdkgen.cli.devices import devices
 from sdkgen.devices import DeviceError, Workspace, connect
 from sdkgen.sizes import MIB
 from tests.adb.helpers import stand_ins
-from tests.rigs.adb_fake_auth import FakeRsaAuth
-from tests.rigs.adb_network import free_port
+from tests.rigs.adb.fake_auth import FakeRsaAuth
+from tests.rigs.adb.network import free_port
 
 
 def run(*arguments):

@@ -16,7 +16,7 @@ from sdkgen.devices.local_file import LocalFile
 from sdkgen.devices.store import STORE
 from sdkgen.sizes import MIB
 from tests.adb.helpers import assert_arrived, eventually
-from tests.rigs.adb_relay import Relay
+from tests.rigs.adb.relay import Relay
 
 SIZE = 24 * MIB
 

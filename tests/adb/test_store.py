@@ -7,7 +7,7 @@ from sdkgen.devices import Store, Workspace, connect
 from sdkgen.devices.progress import Bar
 from sdkgen.sizes import MIB
 from tests.adb.helpers import assert_arrived, backing_file
-from tests.rigs.adb_relay import Relay
+from tests.rigs.adb.relay import Relay
 
 
 def put_in_own_run(serial, board, local):

@@ -13,7 +13,7 @@ from tests.adb.helpers import (
     start_verify,
     wait_for_first_run,
 )
-from tests.rigs import arm_board
+from tests.rigs.adb import arm_board
 from tests.rigs.downloads import minilm, synthetic
 
 # A put repairs an altered copy, so the damage is done as the runner starts. The bytes are 100.0f.

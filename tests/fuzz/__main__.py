@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from sdkgen.toolchain.cache import cache_root
+from sdkgen.cache import cache_root
 from tests.fuzz.running import LONGEST_INPUTS, Fuzzer
 
 ROUND_SECONDS = 150

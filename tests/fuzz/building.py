@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from sdkgen.resources import ROOT
 from sdkgen.toolchain.compiler import Compiler, find_compiler, sdk_flags
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.sources import with_includes
-from tests.rigs.programs import read_sources
+from tests.rigs.native.core import core_sources
+from tests.rigs.native.programs import read_sources
 
 _PROGRAMS = Path(__file__).with_name("programs")
 _SANITIZERS = ("-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all")
 # What calls ONNX Runtime is left out, and never reached.
-_LEFT_OUT = ("core/runtime.cpp", "core/value.cpp", "core/session_ports.cpp")
+_LEFT_OUT = ("core/runtime/runtime.cpp", "core/values/value.cpp", "core/values/session_ports.cpp")
 _LINK_FLAGS = ("-pthread", "-Wl,--gc-sections")
 
 
@@ -29,8 +29,7 @@ def build_probe(compiler: Compiler | None = None) -> Path:
 
 
 def _build(name, compiler, flags, link_flags):
-    sources = {f"core/{n}": text for n, text in read_sources(*(ROOT / "core").iterdir()).items()}
-    sources |= read_sources(*_PROGRAMS.iterdir())
+    sources = core_sources() | read_sources(*_PROGRAMS.iterdir())
     units = [f"{name}.cpp", "no_runtime.cpp"]
     for unit in units:
         for header in with_includes(unit, sources):

@@ -4,7 +4,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from sdkgen.model.error_codes import ERROR_CODES
+from sdkgen.schema.error_codes import ERROR_CODES
 from sdkgen.sizes import MIB
 from tests.fuzz.building import build_probe
 

@@ -22,7 +22,7 @@ from google.protobuf.message import DecodeError
 from onnx import ModelProto, TensorProto
 
 from sdkgen.errors import BadInputError
-from sdkgen.model.error_codes import ModelFileError
+from sdkgen.model.errors import ModelFileError
 from tests.fuzz.probe import Probe
 from tests.fuzz.restoring import tensors_in
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from sdkgen.resources import ROOT
 from tests.fuzz.building import build_fuzzer, build_probe
 from tests.fuzz.seeds import seeds_for
-from tests.rigs.programs import run
+from tests.rigs.native.programs import run
 
 LONGEST_INPUTS = {
     "model": 16384,

@@ -9,10 +9,10 @@ import numpy as np
 import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 
-from sdkgen.model.element_types import BY_NAME
 from sdkgen.model.skeleton import point_at
 from sdkgen.model.wire import delimited_header
-from sdkgen.resources import table_rows
+from sdkgen.schema.element_types import BY_NAME
+from sdkgen.schema.tables import macro_rows
 from tests.rigs import models
 
 _EDGES = [b"%d" % (2**bits + step) for bits in (31, 32, 63, 64) for step in (-1, 0)]
@@ -77,7 +77,7 @@ def _ort_models():
 
 
 def _model_words():
-    magic = [row[1] for row in table_rows("file_kinds.def")]
+    magic = [row[1] for row in macro_rows("file_kinds")]
     # An empty header of each field, and as a number the largest of each width.
     headers = [delimited_header(number, 0) for number in range(1, 27)]
     numbers = [

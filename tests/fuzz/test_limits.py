@@ -11,7 +11,7 @@ from sdkgen.model.limits import LIMITS
 from sdkgen.model.reader import read_model
 from sdkgen.model.skeleton import read_skeleton
 from sdkgen.model.wire import delimited_header
-from sdkgen.resources import table_rows
+from sdkgen.schema.tables import macro_rows
 from sdkgen.sizes import GIB
 from sdkgen.toolchain.compiler import Compiler
 from tests.fuzz.building import build_probe
@@ -214,7 +214,7 @@ def test_overflows_are_refused_on_32_bit_arm_under_qemu(tmp_path):
 
 
 def test_the_schema_table_has_every_message_of_onnx():
-    table = {(parent, n): child for parent, n, child, _ in table_rows("onnx_schema.def")}
+    table = {(parent, n): child for parent, n, child, _ in macro_rows("onnx_schema")}
     pairs = [("Model", ModelProto.DESCRIPTOR)]
     for kind, descriptor in pairs:
         for item in descriptor.fields:

@@ -2,9 +2,8 @@ import pytest
 from onnx import TensorProto
 
 from sdkgen.codegen.packaging import Packaging
-from sdkgen.codegen.rendering import Renderer
 from sdkgen.codegen.sdk import plan_sdk
-from sdkgen.codegen.targets.ios import ios_files
+from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.model.reader import read_model
 from sdkgen.toolchain.sources import write_sources
 from tests.rigs import models
@@ -22,9 +21,9 @@ def render(tmp_path_factory):
     }
     specs = {n: read_model(models.save(p, folder / f"{n}.onnx")) for n, p in protos.items()}
     packaging = Packaging(version="2.1.0-beta.1", ios_pod="reduced-runtime")
-    return Renderer(plan_sdk("Verified", "sdkgen.verified", specs, packaging=packaging))
+    return renderer_for(plan_sdk("Verified", "sdkgen.verified", specs, packaging=packaging))
 
 
 @pytest.fixture
 def package(render, tmp_path):
-    return write_sources(tmp_path / "sdk", ios_files(render)) / "Verified"
+    return write_sources(tmp_path / "sdk", TARGETS["ios"].files(render)) / "Verified"

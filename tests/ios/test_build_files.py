@@ -6,23 +6,21 @@ import re
 
 import pytest
 
-from sdkgen.codegen.rendering import Renderer
 from sdkgen.codegen.sdk import plan_sdk
-from sdkgen.codegen.targets.ios import ios_files
-from sdkgen.codegen.targets.react_native import react_native_files
+from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.errors import BadInputError
 from sdkgen.resources import ROOT
 from sdkgen.toolchain.sources import write_sources
-from tests.rigs.programs import run
+from tests.rigs.native.programs import run
 
 
 @pytest.fixture(params=["ios", "react-native"])
 def pod(request, render, package, tmp_path):
     """A pod's folder, and its podspec as a stand-in for CocoaPods reads it."""
     if request.param == "react-native":
-        package = write_sources(tmp_path / "npm", react_native_files(render))
+        package = write_sources(tmp_path / "npm", TARGETS["react-native"].files(render))
     [podspec] = package.glob("*.podspec")
-    spec = json.loads(run(["ruby", "-w", ROOT / "tests/rigs/podspec_stand_in.rb", podspec]))
+    spec = json.loads(run(["ruby", "-w", ROOT / "tests/rigs/apple/stand_ins/podspec.rb", podspec]))
     assert spec["name"] == podspec.stem
     return package, spec
 
@@ -98,4 +96,4 @@ def test_a_name_whose_header_would_hide_the_systems_is_refused(render):
     sdk = plan_sdk("Signal", "a.b", {"Signal": render.sdk.models[0].spec})
 
     with pytest.raises(BadInputError, match=r"would hide the system's signal\.h"):
-        ios_files(Renderer(sdk))
+        TARGETS["ios"].files(renderer_for(sdk))

@@ -8,10 +8,10 @@ from click.testing import CliRunner
 
 from sdkgen.cli import main
 from sdkgen.resources import ROOT
-from tests.rigs import readmes
+from tests.rigs.apple.swift import swift_tool, type_check
+from tests.rigs.docs import readmes
 from tests.rigs.downloads import minilm, synthetic
-from tests.rigs.programs import read_sources
-from tests.rigs.swift_tools import swift_tool, type_check
+from tests.rigs.native.programs import read_sources
 
 pytestmark = pytest.mark.long
 
@@ -91,7 +91,7 @@ def test_the_manuals_swift_type_checks_over_a_stand_in_foundation(tmp_path):
     assert type_check(tmp_path, headers, snippets(pages, "MiniLmSDK", given)) == ""
 
 
-@pytest.mark.parametrize("folder", ["examples/ios/Sources", "ios/runner/xcode"])
+@pytest.mark.parametrize("folder", ["examples/ios/Sources", "runners/objc/xcode"])
 def test_the_apps_type_check_over_a_stand_in_swiftui(tmp_path, folder):
     headers = generated(tmp_path, synthetic("1M"), "Synth")
 

@@ -5,12 +5,12 @@ import pytest
 from onnx import TensorProto
 
 from sdkgen.codegen.sdk import Sdk
-from sdkgen.harness.sites import scratch_folder
+from sdkgen.harness.sites.opening import scratch_folder
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.pack import pack
 from sdkgen.model.reader import read_model
 from tests.rigs import models
-from tests.rigs.programs import library_folder, shared_library
+from tests.rigs.native.programs import library_folder, shared_library
 
 AWKWARD = "a b%20+#é模😀"
 

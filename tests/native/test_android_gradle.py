@@ -16,18 +16,18 @@ import pytest
 import sdkgen
 from sdkgen.codegen.packaging import ANDROID_RUNTIME
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
-from sdkgen.codegen.targets.java import ANDROID_PLUGIN_VERSION
+from sdkgen.codegen.targets.java.files import ANDROID_PLUGIN_VERSION
 from sdkgen.resources import ROOT
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.sources import write_sources
-from tests.rigs.android_studio import aar_manifest, stand_in_runtime, stand_in_sdk
-from tests.rigs.android_tools import android_jar
+from tests.rigs.android.gradle import Gradle
+from tests.rigs.android.robolectric import App, run_robolectric
+from tests.rigs.android.studio import aar_manifest, stand_in_runtime, stand_in_sdk
+from tests.rigs.android.tools import android_jar
+from tests.rigs.docs.readmes import java_program, snippets
 from tests.rigs.downloads import maven, synthetic
-from tests.rigs.elf import exported_symbols, load_alignments
-from tests.rigs.gradle import Gradle
-from tests.rigs.programs import compile_java, read_sources, run_java
-from tests.rigs.readmes import java_program, snippets
-from tests.rigs.robolectric import App, run_robolectric
+from tests.rigs.native.elf import exported_symbols, load_alignments
+from tests.rigs.native.programs import compile_java, read_sources, run_java
 
 pytestmark = pytest.mark.long
 
@@ -192,7 +192,7 @@ def test_react_natives_module_builds_in_an_app_with_stand_ins_for_react_native(g
     """React Native's own plugin would also add the package to the app's CMake build."""
     package = generate_module(disk_path, "react-native", runtime="a.b:reduced")
     gradle.add_stand_in(f"a.b:reduced:{DEFAULT_RUNTIME}", "aar", stand_in_runtime())
-    stand_ins = read_sources(*ROOT.glob("react_native/host/standins/*.java"))
+    stand_ins = read_sources(*ROOT.glob("runners/react_native/stand_ins/*.java"))
     del stand_ins["StandInApp.java"]
     react = {"classes.jar": compile_java(stand_ins, android_jar()).read_bytes()}
     gradle.add_stand_in(

@@ -6,25 +6,24 @@ from pathlib import Path
 
 import pytest
 
-from sdkgen.codegen.rendering import Renderer
 from sdkgen.codegen.sdk import plan_sdk
-from sdkgen.codegen.targets import TARGETS
+from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.model.reader import read_model
 from sdkgen.resources import ROOT
 from sdkgen.toolchain.jdk import find_jdk
-from tests.rigs.android_tools import android_jar, android_tools, r8
+from tests.rigs.android.kotlin import compile_kotlin
+from tests.rigs.android.robolectric import App, run_robolectric
+from tests.rigs.android.tools import android_jar, android_tools, r8
+from tests.rigs.docs.readmes import java_program
 from tests.rigs.downloads import maven, synthetic
-from tests.rigs.kotlin import compile_kotlin
-from tests.rigs.programs import compile_java, read_sources, run, run_java
-from tests.rigs.readmes import java_program
-from tests.rigs.robolectric import App, run_robolectric
+from tests.rigs.native.programs import compile_java, read_sources, run, run_java
 
 HERE = Path(__file__).parent
 
 
 @pytest.fixture(scope="module")
 def classes(playground):
-    return compile_java(TARGETS["android"](Renderer(playground.sdk)), android_jar())
+    return compile_java(TARGETS["android"].files(renderer_for(playground.sdk)), android_jar())
 
 
 def test_it_dexes_for_android_7(classes, tmp_path):
@@ -95,7 +94,7 @@ def test_its_sources_load_under_robolectric(playground, classes, apk, disk_path)
 
 
 def test_the_readmes_snippets_compile(playground, classes):
-    readme = TARGETS["android"](Renderer(playground.sdk))["README.md"]
+    readme = TARGETS["android"].files(renderer_for(playground.sdk))["README.md"]
 
     jar = compile_java(java_program(readme, playground.sdk.package), classes, android_jar())
 
@@ -104,7 +103,7 @@ def test_the_readmes_snippets_compile(playground, classes):
 
 def test_the_example_apps_kotlin_compiles(tmp_path):
     sdk = plan_sdk("Synth", "com.example.synth", {"Synth": read_model(synthetic("1M"))})
-    classes = compile_java(TARGETS["android"](Renderer(sdk)), android_jar())
+    classes = compile_java(TARGETS["android"].files(renderer_for(sdk)), android_jar())
 
     compile_kotlin(ROOT / "examples/android/app/src/main/kotlin", tmp_path, classes, android_jar())
 

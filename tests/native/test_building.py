@@ -8,10 +8,9 @@ import pytest
 
 import sdkgen
 from sdkgen.codegen.packaging import ANDROID_RUNTIME, Packaging
-from sdkgen.codegen.rendering import Renderer
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME, plan_sdk
-from sdkgen.codegen.targets import TARGETS
-from sdkgen.codegen.targets.java import NATIVE_ROOT
+from sdkgen.codegen.targets import TARGETS, renderer_for
+from sdkgen.codegen.targets.java.files import NATIVE_ROOT
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.pack import pack
 from sdkgen.model.reader import read_model
@@ -21,12 +20,12 @@ from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import ort_headers
 from sdkgen.toolchain.sources import under, write_sources
 from tests.rigs import models
-from tests.rigs.android_studio import TOOLCHAIN, stand_in_runtime
+from tests.rigs.android.gradle import Gradle
+from tests.rigs.android.studio import TOOLCHAIN, stand_in_runtime
+from tests.rigs.docs.readmes import java_program, snippets
 from tests.rigs.downloads import synthetic
-from tests.rigs.elf import exported_symbols, load_alignments
-from tests.rigs.gradle import Gradle
-from tests.rigs.programs import compile_java, library_folder, run, run_java, sdk_jar
-from tests.rigs.readmes import java_program, snippets
+from tests.rigs.native.elf import exported_symbols, load_alignments
+from tests.rigs.native.programs import compile_java, library_folder, run, run_java, sdk_jar
 
 MAIN = {
     "Main.java": """
@@ -46,7 +45,7 @@ def packed(disk_path):
 
 def test_the_jvm_readmes_snippets_run(packed, disk_path):
     sdk = harness_sdk({"Net": read_model(packed)})
-    program = java_program(TARGETS["jvm"](Renderer(sdk))["README.md"], sdk.package)
+    program = java_program(TARGETS["jvm"].files(renderer_for(sdk))["README.md"], sdk.package)
     jars = [sdk_jar(sdk), compile_java(program | MAIN, sdk_jar(sdk))]
     options = [f"-Djava.library.path={library_folder(disk_path / 'lib', sdk)}"]
 
@@ -61,7 +60,7 @@ def test_cmake_links_for_16_kb_pages_and_exports_one_symbol_with_a_stand_in_ndk(
     playground, tmp_path
 ):
     """The objects are those that other tests have built, so CMake compiles empty files."""
-    sources = under(NATIVE_ROOT, TARGETS["android"](Renderer(playground.sdk)))
+    sources = under(NATIVE_ROOT, TARGETS["android"].files(renderer_for(playground.sdk)))
     flags = [*sdk_flags(), *system_includes(find_jdk().include_folders)]
     objects = find_compiler(host_machine()).compile(sources, ".cpp", flags)
     write_sources(tmp_path, sources | {path: "" for path in sources if path.endswith(".cpp")})
@@ -95,7 +94,7 @@ def test_no_dependency_floats(target, expected):
     packaging = Packaging(version="2.1.0-beta.1", android_runtime="a.b:ort")
     sdk = plan_sdk("Net", "a.b", {"Net": read_model(synthetic("1M"))}, "1.23.2", packaging)
 
-    files = TARGETS[target](Renderer(sdk))
+    files = TARGETS[target].files(renderer_for(sdk))
 
     gradle = "".join(text for path, text in files.items() if ".gradle" in path)
     assert set(re.findall(r"""["']([\w.]+:[\w.-]+:[^"'@]+)""", gradle)) == expected

@@ -13,9 +13,9 @@ import pytest
 
 from sdkgen.model.reader import read_model
 from sdkgen.toolchain.jdk import find_jdk
-from tests.rigs.disk_faults import attempt, random_steps, read_only, steps_needing_room, tree
-from tests.rigs.programs import classpath, compile_java, read_sources, run, sdk_jar
-from tests.rigs.reference import reference_outputs
+from tests.rigs.faults.disk import attempt, random_steps, read_only, steps_needing_room, tree
+from tests.rigs.models.reference import reference_outputs
+from tests.rigs.native.programs import classpath, compile_java, read_sources, run, sdk_jar
 
 
 @dataclass(frozen=True)

@@ -10,16 +10,16 @@ from click.testing import CliRunner
 
 import sdkgen
 from sdkgen.cli import main
-from sdkgen.codegen.rendering import Renderer
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
-from sdkgen.codegen.targets import TARGETS
+from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.resources import ROOT
 from sdkgen.toolchain.jdk import build_jar
-from tests.rigs import docs, models
+from tests.rigs import models
+from tests.rigs.docs import manual
 from tests.rigs.downloads import maven
-from tests.rigs.programs import classpath, library_folder, run_java
+from tests.rigs.native.programs import classpath, library_folder, run_java
 
 JAVA = """
 import ai.onnxruntime.*;
@@ -41,7 +41,9 @@ public final class Snippets {
 
 
 def pages(language, without=()):
-    found = {name: page for name, page in docs.pages_with(language).items() if name not in without}
+    found = {
+        name: page for name, page in manual.pages_with(language).items() if name not in without
+    }
     return pytest.mark.parametrize("page", found.values(), ids=found)
 
 
@@ -50,18 +52,18 @@ def folder(disk_path, monkeypatch):
     monkeypatch.chdir(disk_path)
     (disk_path / ".git").mkdir()
     for name in ("model", "minilm", "encoder", "decoder"):
-        models.save(docs.small_minilm(), disk_path / f"{name}.onnx")
+        models.save(manual.small_minilm(), disk_path / f"{name}.onnx")
     return disk_path
 
 
 @pytest.mark.usefixtures("folder")
 @pytest.mark.parametrize(
     "page",
-    [page for page in docs.PAGES if "\nsdkgen " in "\n".join(["", *docs.blocks(page, "sh")])],
+    [page for page in manual.PAGES if "\nsdkgen " in "\n".join(["", *manual.blocks(page, "sh")])],
     ids=lambda page: page.name,
 )
 def test_commands_succeed_or_parse_if_they_need_a_device(page):
-    lines = "".join(docs.blocks(page, "sh")).splitlines()
+    lines = "".join(manual.blocks(page, "sh")).splitlines()
 
     for line in (line for line in lines if line.startswith("sdkgen ")):
         command, *arguments = shlex.split(line, comments=True)[1:]
@@ -74,7 +76,7 @@ def test_commands_succeed_or_parse_if_they_need_a_device(page):
 
 @pages("toml")
 def test_settings_generate_and_verify(folder, page):
-    for index, block in enumerate(docs.blocks(page, "toml")):
+    for index, block in enumerate(manual.blocks(page, "toml")):
         (folder / "sdkgen.toml").write_text(block)
         rest = {"models": "model.onnx", "name": "MiniLm", "package": "a.b", "output": str(index)}
         project = sdkgen.load_project(**rest)
@@ -86,7 +88,7 @@ def test_settings_generate_and_verify(folder, page):
 # The one for devices is run beside adbd.
 @pages("python", without=["devices.md"])
 def test_python_runs(folder, page):
-    for block in docs.blocks(page, "python"):
+    for block in manual.blocks(page, "python"):
         (folder / "test_snippet.py").write_text(block)
         runner = ["-m", "pytest"] if block.startswith("def test_") else []
 
@@ -98,12 +100,12 @@ def test_java_runs_over_stand_ins_for_android(folder):
         for name in ("model.onnx", "minilm.onnx"):
             apk.write(name, f"assets/{name}")
     sdk = harness_sdk({"MiniLm": read_model(folder / "model.onnx")})
-    snippets = [f"{{\n{block}}}" for page in docs.PAGES for block in docs.blocks(page, "java")]
+    snippets = [f"{{\n{block}}}" for page in manual.PAGES for block in manual.blocks(page, "java")]
     stand_ins = {
         str(path.relative_to(ROOT)): path.read_text()
-        for path in ROOT.glob("android/standins/android/**/*.java")
+        for path in ROOT.glob("runners/java/stand_ins/android/**/*.java")
     }
-    sources = {**TARGETS["android"](Renderer(sdk)), **stand_ins}
+    sources = {**TARGETS["android"].files(renderer_for(sdk)), **stand_ins}
     sources["Snippets.java"] = JAVA % "\n".join([*snippets, 'System.out.println("ran");'])
     runtime = maven(f"com.microsoft.onnxruntime:onnxruntime:{DEFAULT_RUNTIME}")
     program = build_jar(sources, options=["--release", "11", "-cp", classpath(*runtime)])

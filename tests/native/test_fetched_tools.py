@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import pytest
 
+from sdkgen.harness.bindings.react_native.upstream import host_tools
 from sdkgen.toolchain.conda import conda_environment
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import ort_libraries
-from sdkgen.toolchain.react_native_sources import host_tools
-from tests.rigs import runtimes
 from tests.rigs.debian import packages
 from tests.rigs.debian.system import promised_libraries
-from tests.rigs.elf import elf_files, needed_libraries
-from tests.rigs.react_native import app_tools
+from tests.rigs.native import runtimes
+from tests.rigs.native.elf import elf_files, needed_libraries
+from tests.rigs.native.react_native import app_tools
 
 UNPACKED = [
     pytest.param(entry, id=name, marks=[pytest.mark.long] if entry.is_long else [])

@@ -8,19 +8,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from sdkgen.codegen.rendering import Renderer
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME, plan_sdk
+from sdkgen.codegen.targets import renderer_for
 from sdkgen.model.reader import read_model
-from sdkgen.resources import ROOT
 from sdkgen.sizes import MIB
 from sdkgen.toolchain.compiler import find_compiler, sdk_flags
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import libraries_in, wheel_contents
 from tests.rigs import models
+from tests.rigs.android.kotlin import compile_kotlin
 from tests.rigs.downloads import maven
-from tests.rigs.kotlin import compile_kotlin
-from tests.rigs.programs import (
+from tests.rigs.models.reference import reference_outputs
+from tests.rigs.native.core import core_sources
+from tests.rigs.native.programs import (
     compile_java,
     library_folder,
     objc_program,
@@ -30,7 +31,6 @@ from tests.rigs.programs import (
     sdk_jar,
     shared_library,
 )
-from tests.rigs.reference import reference_outputs
 
 PROGRAMS = Path(__file__).with_name("programs")
 
@@ -127,7 +127,7 @@ def test_gnustep_is_ready_for_two_threads_that_start_at_once():
 def test_the_keep_rules_survive_proguard(
     playground, second, two_sdk_jars, java, disk_path, first_result
 ):
-    rules = [Renderer(sdk).template("java/keep-rules.pro") for sdk in (playground.sdk, second)]
+    rules = [renderer_for(sdk).template("java/keep-rules.pro") for sdk in (playground.sdk, second)]
     rules += [f"-injars {jar}(!META-INF/**)" for jar in two_sdk_jars]
     rules += [
         f"-outjars {disk_path / 'small.jar'}",
@@ -266,7 +266,7 @@ def test_a_fake_runtime_sees_telemetry_off_unless_the_app_opts_in(
 
 def test_starting_a_fake_runtime_leaves_a_reader_of_the_environment_alone(monkeypatch):
     compiler = find_compiler(host_machine())
-    sources = {f"core/{path.name}": path.read_text() for path in (ROOT / "core").iterdir()}
+    sources = core_sources()
     objects = compiler.compile(sources, ".cpp", sdk_flags())
     headers = {path: text for path, text in sources.items() if not path.endswith(".cpp")}
     reader = read_sources(PROGRAMS / "environment_reader.cpp")

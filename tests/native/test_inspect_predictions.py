@@ -13,7 +13,7 @@ from sdkgen.inspection.report import inspect_model
 from sdkgen.toolchain.pinned_python import run_with_runtime
 from tests.rigs import models
 from tests.rigs.downloads import minilm
-from tests.rigs.node_tests import node_tests
+from tests.rigs.models.node_tests import node_tests
 
 
 @pytest.mark.parametrize("make", [models.in_subgraphs, models.in_varints, None])

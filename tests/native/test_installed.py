@@ -4,7 +4,7 @@ import json
 import sys
 
 from sdkgen.resources import ROOT
-from tests.rigs.programs import run
+from tests.rigs.native.programs import run
 
 
 def test_it_generates_and_verifies_from_a_wheel_and_from_a_git_url(disk_path):
@@ -30,6 +30,6 @@ def test_it_generates_and_verifies_from_a_wheel_and_from_a_git_url(disk_path):
         run([*pip, "uninstall", "--quiet", "--yes", "sdkgen"])
 
         assert (work / "out/android/src/main/java/a/b/Net.java").is_file()
-        assert (work / "out/ios/Net/Sources/NetSDK/core/skeleton.cpp").is_file()
+        assert (work / "out/ios/Net/Sources/NetSDK/core/onnx/skeleton.cpp").is_file()
         cases = json.loads((work / "r.json").read_text())["cases"]
         assert [case["status"] for case in cases] == ["passed", "passed"]

@@ -3,18 +3,17 @@
 import re
 
 from sdkgen.codegen.names import type_name
-from sdkgen.codegen.rendering import Renderer
-from sdkgen.codegen.targets.ios import ios_files
+from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.toolchain.onnx_runtime import ort_headers
 from tests.rigs import models
-from tests.rigs.ios_objects import DARWIN_HEADERS
+from tests.rigs.apple.ios_objects import DARWIN_HEADERS
 
 
 def test_names_that_would_clash_with_a_typedef_are_changed(tmp_path):
     sdk = harness_sdk({"Subject": read_model(models.save(models.layers(1), tmp_path / "m.onnx"))})
-    files = ios_files(Renderer(sdk))
+    files = TARGETS["ios"].files(renderer_for(sdk))
     public = "".join(text for path, text in files.items() if "/include/" in path)
     suffixes = set(re.findall(rf"\b{sdk.name}(\w+)", public))
     headers = [DARWIN_HEADERS / "MacTypes.h", ort_headers() / "onnxruntime_c_api.h"]

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from sdkgen.resources import ROOT
-from tests.rigs import runtimes
 from tests.rigs.downloads import maven
-from tests.rigs.programs import compile_java, library_folder, read_sources, run_java, sdk_jar
-from tests.rigs.sanitizers import PLANTED_FAULTS, sanitized_jni
+from tests.rigs.faults.sanitizers import PLANTED_FAULTS, sanitized_jni
+from tests.rigs.native import runtimes
+from tests.rigs.native.programs import compile_java, library_folder, read_sources, run_java, sdk_jar
 
 CLASSES = ["ValuesTest", "SourcesTest", "CacheTest", "RunTest"]
 

@@ -7,25 +7,26 @@ import numpy as np
 import onnx
 import pytest
 
+from sdkgen.cases import HOST, Case, Limits
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
-from sdkgen.harness.case import HOST, Case, Limits
 from sdkgen.harness.execution import execute
-from sdkgen.harness.host_site import HostSite
-from sdkgen.harness.inputs import generate_inputs
-from sdkgen.harness.job import Job
-from sdkgen.harness.sites import open_site, scratch_folder
-from sdkgen.harness.verdict import judge
+from sdkgen.harness.inputs.generated import generate_inputs
+from sdkgen.harness.judging.verdict import judge
+from sdkgen.harness.protocol.job import Job
+from sdkgen.harness.sites.host import HostSite
+from sdkgen.harness.sites.opening import open_site, scratch_folder
 from sdkgen.harness.verification import harness_sdk, verify
 from sdkgen.model.pack import pack
 from sdkgen.model.reader import read_model
 from sdkgen.model.skeleton import point_at
 from sdkgen.sizes import GIB, KIB, MIB
-from tests.rigs import models, runtimes
-from tests.rigs.bad_files import bad_files
-from tests.rigs.disk_faults import on_tmpfs
+from tests.rigs import models
 from tests.rigs.downloads import minilm, synthetic
-from tests.rigs.programs import shared_library
-from tests.rigs.reference import reference_outputs
+from tests.rigs.faults.disk import on_tmpfs
+from tests.rigs.models.bad_files import bad_files
+from tests.rigs.models.reference import reference_outputs
+from tests.rigs.native import runtimes
+from tests.rigs.native.programs import shared_library
 
 LAYER = models.WIDTH**2 * 4
 BINDINGS = ["jni", "objc", "react-native"]

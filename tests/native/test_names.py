@@ -4,17 +4,17 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from onnx import TensorProto
 
+from sdkgen.cases import HOST, Case, Limits
 from sdkgen.codegen import reserved
-from sdkgen.harness.case import HOST, Case, Limits
 from sdkgen.harness.execution import execute
-from sdkgen.harness.inputs import generate_inputs
-from sdkgen.harness.job import Job
-from sdkgen.harness.sites import open_site
-from sdkgen.harness.verdict import judge
+from sdkgen.harness.inputs.generated import generate_inputs
+from sdkgen.harness.judging.verdict import judge
+from sdkgen.harness.protocol.job import Job
+from sdkgen.harness.sites.opening import open_site
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from tests.rigs import models
-from tests.rigs.programs import sdk_jar
+from tests.rigs.native.programs import sdk_jar
 
 HOSTILE = [
     *(

@@ -3,13 +3,14 @@ from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 
+from sdkgen.cache import cached_folder, digest
 from sdkgen.resources import ROOT
-from sdkgen.toolchain.cache import cached_folder, digest
 from sdkgen.toolchain.compiler import system_includes
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.onnx_runtime import ort_headers
-from sdkgen.toolchain.sources import with_includes
-from tests.rigs.programs import run
+from sdkgen.toolchain.sources import with_includes, write_sources
+from tests.rigs.native.core import core_sources
+from tests.rigs.native.programs import run
 
 TOOLS = Path(sys.executable).parent
 
@@ -27,8 +28,18 @@ def test_clang_format_has_nothing_to_change():
     assert run([TOOLS / "clang-format", "--dry-run", "--Werror", *files], cwd=ROOT) == ""
 
 
-def test_clang_tidy_finds_nothing():
-    sources = {path: (ROOT / path).read_text() for path in tracked("core", "android/jni")}
+def test_clang_format_has_nothing_to_change_in_the_cores_generated_headers(tmp_path):
+    headers = sorted(write_sources(tmp_path, core_sources()).glob("core/tables/*.h"))
+    style = f"--style=file:{ROOT / '.clang-format'}"
+
+    assert headers
+    assert run([TOOLS / "clang-format", style, "--dry-run", "--Werror", *headers]) == ""
+
+
+def test_clang_tidy_finds_nothing(tmp_path):
+    own = tracked("android/jni", ".clang-tidy")
+    sources = core_sources() | {path: (ROOT / path).read_text() for path in own}
+    write_sources(tmp_path, sources)
     flags = ["-std=c++17", "-I.", *system_includes([ort_headers(), *find_jdk().include_folders])]
     settings = [version("clang-tidy"), (ROOT / ".clang-tidy").read_text()]
 
@@ -37,7 +48,7 @@ def test_clang_tidy_finds_nothing():
         key = digest(*settings, *(sources[path] for path in with_includes(unit, sources)))
         command = [TOOLS / "clang-tidy", "--quiet", unit, "--", *flags]
         try:
-            cached_folder(f"tidy/{key}", lambda _: run(command, cwd=ROOT))
+            cached_folder(f"tidy/{key}", lambda _: run(command, cwd=tmp_path))
         except AssertionError as failure:
             return str(failure)
         return ""

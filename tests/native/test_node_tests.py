@@ -1,7 +1,7 @@
 import pytest
 
 from sdkgen.model.spec import TensorType
-from tests.rigs.node_tests import failures, node_tests, sample
+from tests.rigs.models.node_tests import failures, node_tests, sample
 
 
 def elements_of(tests):

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.rigs import runtimes, sanitizers
-from tests.rigs.programs import library_folder, objc_program, read_sources, run
+from tests.rigs.faults import sanitizers
+from tests.rigs.native import runtimes
+from tests.rigs.native.programs import library_folder, objc_program, read_sources, run
 
 FOLDER = Path(__file__).with_name("objc")
 SOURCES = read_sources(FOLDER / "ApiTest.mm", *FOLDER.glob("*.h"))

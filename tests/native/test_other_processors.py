@@ -6,27 +6,27 @@ import numpy as np
 import onnx
 import pytest
 
-from sdkgen.codegen.rendering import Renderer
+from sdkgen.cases import WEIGHTS
+from sdkgen.codegen.targets import renderer_for
 from sdkgen.harness.bindings.objc import sdk_sources
-from sdkgen.harness.case import WEIGHTS
 from sdkgen.model.reader import read_model
-from sdkgen.resources import ROOT
 from sdkgen.sizes import MIB
 from sdkgen.toolchain.compiler import Compiler, sdk_flags
 from sdkgen.toolchain.machine import Machine
 from sdkgen.toolchain.onnx_runtime import ort_libraries
 from tests.rigs import models
+from tests.rigs.apple.ios_objects import ios_objects
+from tests.rigs.apple.privacy import declared_reasons, required_reasons
 from tests.rigs.debian.packages import ARM32_RUNTIME, QEMU
-from tests.rigs.ios_objects import ios_objects
-from tests.rigs.privacy import declared_reasons, required_reasons
-from tests.rigs.programs import read_sources, run
-from tests.rigs.reference import reference_outputs
+from tests.rigs.models.reference import reference_outputs
+from tests.rigs.native.core import core_sources
+from tests.rigs.native.programs import read_sources, run
 
 PROGRAM = Path(__file__).with_name("programs") / "run_layers.cpp"
 
 
 def test_the_privacy_manifest_names_what_the_ios_arm64_objects_import(playground):
-    sources = sdk_sources(Renderer(playground.sdk))
+    sources = sdk_sources(renderer_for(playground.sdk))
 
     objects = ios_objects(sources)
 
@@ -35,7 +35,7 @@ def test_the_privacy_manifest_names_what_the_ios_arm64_objects_import(playground
 
 
 def core_program(compiler):
-    sources = {f"core/{path.name}": path.read_text() for path in (ROOT / "core").iterdir()}
+    sources = core_sources()
     objects = compiler.compile(
         sources | read_sources(PROGRAM), ".cpp", [*sdk_flags(), "-O1", "-Wno-psabi"]
     )

@@ -12,8 +12,8 @@ from click.testing import CliRunner
 
 from sdkgen.cli import main
 from tests.rigs import models
-from tests.rigs.disk_faults import on_tmpfs, random_steps, sdkgen_attempts, steps_needing_room, tree
-from tests.rigs.programs import run
+from tests.rigs.faults.disk import on_tmpfs, random_steps, sdkgen_attempts, steps_needing_room, tree
+from tests.rigs.native.programs import run
 
 MINE = {"pack": "notes.txt", "generate": "android/src/main/java/a/b/Mine.java"}
 

@@ -1,14 +1,23 @@
 """What sdkgen.toml sets, as the built SDKs behave."""
 
 import json
+from unittest import mock
 
 import pytest
 
 import sdkgen
 from sdkgen.harness.verification import harness_sdk
+from sdkgen.model import skeleton
 from sdkgen.model.reader import read_model
 from tests.rigs import models
-from tests.rigs.programs import compile_java, library_folder, objc_program, run, run_java, sdk_jar
+from tests.rigs.native.programs import (
+    compile_java,
+    library_folder,
+    objc_program,
+    run,
+    run_java,
+    sdk_jar,
+)
 
 PROJECT = """
 [models.Layers]
@@ -107,3 +116,13 @@ def test_a_flag_overrides_a_models_budget(config):
     project = sdkgen.load_project(config, models="Plain", verify={"max_private": "1K"})
 
     assert [case.failure for case in sdkgen.verify(project).cases] == ["budget"]
+
+
+def test_verify_reads_a_models_graph_once(disk_path):
+    path = models.save(models.layers(), disk_path / "m.onnx")
+    project = sdkgen.load_project(False, models=path, verify={"weights": ["mapped", "heap"]})
+
+    with mock.patch.object(skeleton, "Skeleton", wraps=skeleton.Skeleton) as made:
+        assert sdkgen.verify(project).ok
+
+    assert made.call_count == 1

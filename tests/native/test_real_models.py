@@ -13,9 +13,9 @@ from sklearn.preprocessing import OneHotEncoder
 
 from sdkgen.cli import main
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
-from sdkgen.harness.case import SOURCES
 from sdkgen.model.reader import read_model
 from sdkgen.model.synth import synthesize
+from sdkgen.schema.sources import SOURCES
 from sdkgen.sizes import GIB, MIB
 from tests.rigs import models
 from tests.rigs.downloads import minilm, synthetic

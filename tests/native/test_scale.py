@@ -3,15 +3,16 @@
 import numpy as np
 import pytest
 
-from sdkgen.harness.case import HOST, Case, Limits
+from sdkgen.cases import HOST, Case, Limits
 from sdkgen.harness.execution import execute
-from sdkgen.harness.job import Job
-from sdkgen.harness.sites import open_site
+from sdkgen.harness.protocol.job import Job
+from sdkgen.harness.sites.opening import open_site
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.limits import LIMITS
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import GIB, KIB
-from tests.rigs import large_models, models
+from tests.rigs import models
+from tests.rigs.models import large_models
 
 long = pytest.mark.long
 

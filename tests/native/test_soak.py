@@ -6,8 +6,8 @@ import pytest
 
 from sdkgen.toolchain.jdk import find_jdk
 from tests.rigs.downloads import maven
-from tests.rigs.programs import classpath, compile_java, objc_program, read_sources, sdk_jar
-from tests.rigs.soak import FULL, SHORT, soak
+from tests.rigs.faults.soak import FULL, SHORT, soak
+from tests.rigs.native.programs import classpath, compile_java, objc_program, read_sources, sdk_jar
 
 HERE = Path(__file__).parent
 # All of the heap counts from the start, and the compiler is done early.

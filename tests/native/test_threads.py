@@ -4,16 +4,16 @@ from pathlib import Path
 
 import pytest
 
-from sdkgen.resources import ROOT
 from sdkgen.toolchain.compiler import sdk_flags
 from sdkgen.toolchain.objc_program import find_objc_toolchain
-from tests.rigs.programs import read_sources, run
-from tests.rigs.sanitizers import SYMBOLIZER
+from tests.rigs.faults.sanitizers import SYMBOLIZER
+from tests.rigs.native.core import core_sources
+from tests.rigs.native.programs import read_sources, run
 
 pytestmark = pytest.mark.long
 
 FLAGS = ["-fsanitize=thread", "-O1", "-gline-tables-only"]
-CORE = {f"core/{path.name}": path.read_text() for path in (ROOT / "core").iterdir()}
+CORE = core_sources()
 
 
 def run_threads(core, playground, scratch, steps):
@@ -42,8 +42,8 @@ def test_eight_threads_load_run_cancel_and_close(playground, disk_path):
 
 def test_a_close_that_takes_no_lock_is_caught(playground, disk_path):
     lock = "const std::scoped_lock lock(in_use_);"
-    assert lock in CORE["core/session.cpp"]
-    broken = CORE | {"core/session.cpp": CORE["core/session.cpp"].replace(lock, "")}
+    assert lock in CORE["core/run/session.cpp"]
+    broken = CORE | {"core/run/session.cpp": CORE["core/run/session.cpp"].replace(lock, "")}
 
     with pytest.raises(AssertionError, match=r"(?s)ThreadSanitizer: .*Session::close"):
         run_threads(broken, playground, disk_path, steps=400)

@@ -14,7 +14,7 @@ from sdkgen.project import workflow
 from sdkgen.resources import ROOT
 from sdkgen.toolchain.conda import conda_environment
 from tests.rigs import models
-from tests.rigs.programs import run
+from tests.rigs.native.programs import run
 
 OWN_PREPARATION = "sdkgen synth --size 1M -o model.onnx && sdkgen generate"
 

@@ -7,17 +7,17 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from sdkgen.cases import Case
 from sdkgen.cli import main
-from sdkgen.codegen.rendering import Renderer
+from sdkgen.codegen.targets import renderer_for
 from sdkgen.errors import MissingToolError
 from sdkgen.harness.bindings.objc import runner_sources, sdk_sources
-from sdkgen.harness.case import Case
-from sdkgen.harness.needs import examine
+from sdkgen.harness.requirements import examine
 from sdkgen.harness.verification import harness_sdk, verify
 from sdkgen.model.reader import read_model
-from tests.rigs import xcode_tools
+from tests.rigs.apple import xcode_tools
+from tests.rigs.apple.ios_objects import ios_objects
 from tests.rigs.downloads import synthetic
-from tests.rigs.ios_objects import ios_objects
 
 IPHONE = f"iphone:{xcode_tools.IPHONE_UDID}"
 
@@ -104,11 +104,14 @@ def test_a_stand_in_xcodebuild_without_a_recent_xcode_is_missing(monkeypatch, ve
 
 
 def test_the_runner_and_xctest_compile_to_ios_arm64_objects():
-    render = Renderer(harness_sdk({"Subject": read_model(synthetic("4M"))}))
+    render = renderer_for(harness_sdk({"Subject": read_model(synthetic("4M"))}))
     headers = {path: text for path, text in sdk_sources(render).items() if path.endswith(".h")}
-    sources = headers | runner_sources(render) | render.sources("ios/runner/xcode/*.mm", "runner")
+    sources = headers | runner_sources(render)
+    sources |= render.sources("runners/objc/xcode/*.mm", "runner")
 
-    objects = ios_objects(sources, ["-I", str(Path(xcode_tools.__file__).with_name("xcode"))])
+    objects = ios_objects(
+        sources, ["-I", str(Path(xcode_tools.__file__).parent / "stand_ins/xcode")]
+    )
 
     assert len(objects) == 5
     assert any(b"_task_info" in path.read_bytes() for path in objects)

@@ -10,7 +10,7 @@ from sdkgen.errors import BadInputError
 from sdkgen.files import replacing, write_text
 from sdkgen.model.pack import pack
 from tests.rigs import models
-from tests.rigs.disk_faults import tree
+from tests.rigs.faults.disk import tree
 
 OLD = {"same": "1", "changed": "old", "gone/deep/file": "2"}
 NEW = {"same": "1", "changed": "new", "added/deep/file": "3"}

@@ -20,8 +20,8 @@ from sdkgen.devices.local_file import LocalFile
 from sdkgen.devices.scripts import command_script, supervised
 from sdkgen.errors import BadInputError, MissingToolError
 from sdkgen.sizes import MIB
-from tests.rigs.adb_server import AdbServer
-from tests.rigs.adbd import Board
+from tests.rigs.adb.board import Board
+from tests.rigs.adb.server import AdbServer
 
 BOARD = "system: Linux\nmachine: {}\ndisk: 3000000 4096\nMemTotal: 8 kB\nMemAvailable: 5 kB\n"
 

@@ -16,7 +16,7 @@ TOOLS = ("aapt2", "zipalign", "lib/d8.jar", "lib/apksigner.jar")
 def empty_home(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("SDKGEN_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr("sdkgen.harness.needs.list_devices", list)
+    monkeypatch.setattr("sdkgen.harness.requirements.list_devices", list)
     for name in ("HOME", "SDK_ROOT", "NDK", "NDK_HOME", "NDK_ROOT"):
         monkeypatch.delenv(f"ANDROID_{name}", raising=False)
     for name in ("GRADLE_USER_HOME", "SDKGEN_ORT_AAR"):

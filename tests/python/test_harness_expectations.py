@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from onnx import TensorProto, numpy_helper
 
+from sdkgen.cases import Limits, Tolerance
 from sdkgen.errors import BadInputError
-from sdkgen.harness.case import Limits, Tolerance
-from sdkgen.harness.compare import Noise, compare_output
-from sdkgen.harness.expectation import expectation_of
-from sdkgen.model.reader import read_model
+from sdkgen.harness.judging.compare import Noise, compare_output
+from sdkgen.harness.judging.expectation import expectation_of
+from sdkgen.harness.subject import read_subject
 from tests.rigs import models
 from tests.rigs.models import node, tensor
 
@@ -15,9 +15,7 @@ from tests.rigs.models import node, tensor
 def expect(tmp_path):
     def of(proto, tolerances=None, **dims):
         path = models.save(proto, tmp_path / "m.onnx")
-        return expectation_of(
-            path, read_model(path), None, dims, Limits(tolerances=tolerances or {})
-        )
+        return expectation_of(read_subject(path), None, dims, Limits(tolerances=tolerances or {}))
 
     return of
 

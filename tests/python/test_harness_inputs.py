@@ -3,12 +3,12 @@ import onnx
 import pytest
 
 from sdkgen.errors import BadInputError
-from sdkgen.harness.data_files import read_data
-from sdkgen.harness.index_ranges import index_ranges
-from sdkgen.harness.inputs import generate_inputs
+from sdkgen.harness.inputs.generated import generate_inputs
+from sdkgen.harness.inputs.given import read_data
+from sdkgen.harness.subject import read_subject
 from sdkgen.model.reader import read_model
 from tests.rigs.models import BOOL, FLOAT, INT64, model, node, save, tensor, weight
-from tests.rigs.reference import reference_outputs
+from tests.rigs.models.reference import reference_outputs
 
 
 def spec_taking(tmp_path, *inputs):
@@ -25,7 +25,7 @@ def test_indices_cover_their_table_and_stay_inside_it(tmp_path, rows):
     ids = tensor("input_ids", INT64, [1, 500])
     path = save(model(nodes, [ids], [tensor("y")], [weight("table", 0, (3, rows))]), tmp_path / "m")
 
-    inputs = generate_inputs(read_model(path), {}, index_ranges=index_ranges(path))
+    inputs = generate_inputs(read_model(path), {}, index_ranges=read_subject(path).index_ranges)
 
     assert 0.9 * (rows - 1) <= inputs["input_ids"].max() < rows
     assert reference_outputs(path, read_model(path), inputs)["y"].shape == (3, 1, 500)

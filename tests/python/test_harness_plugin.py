@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from sdkgen.harness.failure import Failure
-from sdkgen.harness.report import CaseResult, Report
+from sdkgen.harness.results import CaseResult, Report
 from sdkgen.pytest_plugin import verifier
 
 pytest_plugins = ["pytester"]

@@ -6,17 +6,16 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
+from sdkgen.cases import Case
 from sdkgen.cli import main
 from sdkgen.console import out
 from sdkgen.errors import BadInputError
-from sdkgen.harness.baseline import against_baseline, read_baseline
-from sdkgen.harness.case import Case
-from sdkgen.harness.compare import OutputVerdict
 from sdkgen.harness.failure import Failure
-from sdkgen.harness.report import CaseResult, Report
+from sdkgen.harness.judging.baseline import against_baseline, read_baseline
 from sdkgen.harness.reports.html import to_html
 from sdkgen.harness.reports.junit import to_junit
 from sdkgen.harness.reports.terminal import print_report
+from sdkgen.harness.results import CaseResult, OutputVerdict, Report
 from sdkgen.sizes import MIB
 from tests.rigs.models import layers, save
 

@@ -1,8 +1,8 @@
 import pytest
 
 from sdkgen.errors import DeviceError
-from sdkgen.harness.simulators import choose_simulator
-from tests.rigs.xcode_tools import simulator_listing
+from sdkgen.harness.sites.simulators import choose_simulator
+from tests.rigs.apple.xcode_tools import simulator_listing
 
 # As on a CI machine with several Xcodes.
 SIMULATORS = [

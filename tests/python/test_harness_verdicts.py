@@ -2,11 +2,11 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from sdkgen.harness.case import Case, Limits, Tolerance
-from sdkgen.harness.compare import compare_output
+from sdkgen.cases import Case, Limits, Tolerance
 from sdkgen.harness.failure import Ended, death
-from sdkgen.harness.job import parse_records
-from sdkgen.harness.verdict import judge
+from sdkgen.harness.judging.compare import compare_output
+from sdkgen.harness.judging.verdict import judge
+from sdkgen.harness.protocol.job import parse_records
 from sdkgen.sizes import MIB
 
 NAN, INF = float("nan"), float("inf")

@@ -2,11 +2,12 @@ import re
 
 import pytest
 
+from scripts import write_options_page
 from sdkgen.inspection.findings import ALLOWABLE
-from sdkgen.model.error_codes import ERROR_CODES
 from sdkgen.project import settings
 from sdkgen.resources import ROOT
-from tests.rigs.docs import PAGES
+from sdkgen.schema.error_codes import ERROR_CODES
+from tests.rigs.docs.manual import PAGES
 
 
 def anchors(page):
@@ -30,5 +31,10 @@ def test_every_code_and_key_is_described():
     for code in ERROR_CODES:
         assert f"| `{code.name}` | {code.number} | {code.meaning} |" in errors
     assert [code for code in ALLOWABLE if f"`{code}`" not in errors] == []
-    for table in (settings.Options, settings.Verification, settings.Android, settings.Ios):
+    for table in (settings.Verification, settings.Android, settings.Ios):
         assert [key for key in table.model_fields if f"{key}`" not in keys] == []
+
+
+def test_the_page_of_options_is_up_to_date():
+    """scripts/write_options_page.py writes it."""
+    assert write_options_page.PAGE.read_text("utf-8") == write_options_page.page()

@@ -5,14 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sdkgen.codegen import reserved
-from sdkgen.codegen.enums import ENUMS
 from sdkgen.codegen.members import members_of
 from sdkgen.codegen.names import member_identifiers
 from sdkgen.codegen.sdk import plan_sdk
 from sdkgen.errors import BadInputError
-from sdkgen.model.element_types import BY_NAME
 from sdkgen.model.spec import ModelSpec, Port, TensorType
-from sdkgen.resources import ROOT
+from sdkgen.schema.element_types import BY_NAME
 
 SPEC = ModelSpec("m.onnx", (), ())
 names = st.lists(st.text() | st.from_regex(r"[abAB01._]{1,4}", fullmatch=True), unique=True)
@@ -106,11 +104,3 @@ def test_models_whose_classes_would_collide_are_refused(pair):
 def test_a_bad_package_is_refused(package):
     with pytest.raises(BadInputError, match="not a package"):
         plan_sdk("Net", package, {})
-
-
-def test_the_enums_have_the_cores_members_in_its_order():
-    headers = "".join(path.read_text() for path in ROOT.glob("core/*.h"))
-
-    for enum in ENUMS:
-        members = re.search(rf"enum class {enum.name} : [\w:]+ {{(.*?)}}", headers, re.DOTALL)[1]
-        assert re.findall(r"k(\w+)", members) == [member for member, _ in enum.members]

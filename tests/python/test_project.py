@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import sdkgen as api
+from sdkgen.cases import BINDING_NAMES
 from sdkgen.harness.bindings import BINDINGS
-from sdkgen.harness.case import BINDING_NAMES
 from sdkgen.project.layers import checks_of
 from tests.rigs import models
 
@@ -210,7 +210,7 @@ def test_a_single_template_is_replaced_and_may_include_the_original(sdkgen, writ
     )
     assert "2 written" in sdkgen("generate")
 
-    assert NET.read_text() == f"// Net\n{original}"
+    assert NET.read_text() == original.replace("package ", "// Net\npackage ", 1)
     assert "exists" in sdkgen("templates", "java/Model.java.j2", exit_code=2)
 
 

@@ -11,7 +11,7 @@ from sdkgen.model.reader import read_model
 from sdkgen.model.skeleton import point_at, read_skeleton, read_skeleton_leniently
 from sdkgen.model.wire import delimited_header
 from tests.rigs import models
-from tests.rigs.bad_files import bad_files
+from tests.rigs.models.bad_files import bad_files
 
 COMMANDS = {
     "generate": ("--name", "Net", "--package", "a.b", "-o", "out"),

@@ -7,8 +7,8 @@ import onnx
 import onnxruntime
 import pytest
 
-from sdkgen.harness.compare import compare_output
-from sdkgen.harness.inputs import generate_inputs
+from sdkgen.harness.inputs.generated import generate_inputs
+from sdkgen.harness.judging.compare import compare_output
 from sdkgen.model.reader import read_model
 from sdkgen.model.skeleton import read_skeleton
 from sdkgen.sizes import KIB, MIB

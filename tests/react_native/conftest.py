@@ -3,12 +3,12 @@ import base64
 import pytest
 from onnx import TensorProto
 
-from sdkgen.codegen.rendering import Renderer
-from sdkgen.harness.sites import scratch_folder
+from sdkgen.codegen.targets import renderer_for
+from sdkgen.harness.bindings.react_native.host import HostBuild
+from sdkgen.harness.sites.opening import scratch_folder
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.pack import pack
 from sdkgen.model.reader import read_model
-from sdkgen.toolchain.react_native_host import HostBuild
 from tests.rigs import models
 
 
@@ -48,4 +48,4 @@ def model_folder():
 @pytest.fixture(scope="session")
 def build(model_folder):
     specs = {path.stem: read_model(path) for path in sorted(model_folder.glob("*.onnx"))}
-    return HostBuild(Renderer(harness_sdk(specs)))
+    return HostBuild(renderer_for(harness_sdk(specs)))

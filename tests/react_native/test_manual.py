@@ -1,15 +1,16 @@
 """Runs the TypeScript of docs/react-native.md."""
 
-from sdkgen.codegen.rendering import Renderer
+from sdkgen.cases import HOST, Case
+from sdkgen.codegen.targets import renderer_for
 from sdkgen.harness.bindings.base import install_runtime
-from sdkgen.harness.bindings.react_native import host_launch
-from sdkgen.harness.case import HOST, Case
-from sdkgen.harness.sites import open_site
+from sdkgen.harness.bindings.react_native.binding import host_launch
+from sdkgen.harness.bindings.react_native.host import HostBuild
+from sdkgen.harness.sites.opening import open_site
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.resources import ROOT
-from sdkgen.toolchain.react_native_host import HostBuild
-from tests.rigs import docs, models
+from tests.rigs import models
+from tests.rigs.docs import manual
 
 PROGRAM = """
 import {{ host, main }} from './runner/host';
@@ -35,11 +36,11 @@ def classifier():
 
 
 def test_it_runs_with_a_path_in_place_of_metros_require(tmp_path):
-    first, second = docs.blocks(ROOT / "docs/react-native.md", "ts")
+    first, second = manual.blocks(ROOT / "docs/react-native.md", "ts")
     first = first.partition("\n")[2].replace("require('./minilm.onnx')", "'minilm.onnx'")
-    protos = {"MiniLm": docs.small_minilm(), "Classifier": classifier()}
+    protos = {"MiniLm": manual.small_minilm(), "Classifier": classifier()}
     paths = {name: models.save(p, tmp_path / f"{name.lower()}.onnx") for name, p in protos.items()}
-    build = HostBuild(Renderer(harness_sdk({name: read_model(p) for name, p in paths.items()})))
+    build = HostBuild(renderer_for(harness_sdk({name: read_model(p) for name, p in paths.items()})))
     sources = {"manual.ts": PROGRAM.format(first=first, second=second)}
 
     with open_site(HOST) as site:

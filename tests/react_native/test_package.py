@@ -13,13 +13,12 @@ from click.testing import CliRunner
 
 from sdkgen.cli import main
 from sdkgen.codegen.packaging import Packaging
-from sdkgen.codegen.rendering import Renderer
-from sdkgen.codegen.targets.react_native import react_native_files
+from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.resources import ROOT
 from sdkgen.toolchain.node import node_environment, run_node
 from sdkgen.toolchain.sources import write_sources
-from tests.rigs.react_native import app_tools, case_sources, onnxruntime_common
-from tests.rigs.readmes import snippets
+from tests.rigs.docs.readmes import snippets
+from tests.rigs.native.react_native import app_tools, case_sources, onnxruntime_common
 
 NAME = "react-native-verified"
 STRICT = {
@@ -104,7 +103,7 @@ def app(model_folder):
 def project(app, build):
     """The package's TypeScript beside the runner's and the tests', whose wrong calls must fail."""
     sources = {path: text for path, text in build.package.items() if path.startswith("src/")}
-    sources |= build.render.sources("react_native/runner/*", "runner") | case_sources()
+    sources |= build.render.sources("runners/react_native/script/*", "runner") | case_sources()
     sources["runner/drivers.ts"] = build.render.template("react_native/drivers.ts")
     sources["tsconfig.json"] = json.dumps({"compilerOptions": STRICT})
     sources["readme.ts"] = snippets(build.package["README.md"], "ts")[0]
@@ -134,7 +133,7 @@ def test_npm_packs_every_generated_file(app, build):
     root = app / "node_modules" / NAME
     packed = {path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file()}
 
-    assert packed == set(build.package)
+    assert packed == set(build.package) - {".gitattributes"}
 
 
 def test_strict_tsc_finds_nothing(app, project):
@@ -147,7 +146,7 @@ def test_eslint_finds_nothing(app, project):
 
 def test_prettier_has_nothing_to_change(app):
     options = ("--list-different", "--print-width=100", "--single-quote")
-    patterns = ("react_native/**/*.{js,ts}", "tests/react_native/cases", "benchmarks/**/*.ts")
+    patterns = ("{benchmarks,react_native,runners}/**/*.{js,ts}", "tests/react_native/cases")
 
     assert tool(app, "prettier", *options, *patterns, cwd=ROOT) == ""
 
@@ -212,7 +211,7 @@ def test_the_codegen_of_an_android_app_makes_the_target_that_cmake_links(app):
 
 def test_cmake_refuses_an_abi_that_was_left_out(build, tmp_path):
     sdk = replace(build.render.sdk, packaging=Packaging(abis=("arm64-v8a", "x86_64")))
-    write_sources(tmp_path, react_native_files(Renderer(sdk)))
+    write_sources(tmp_path, TARGETS["react-native"].files(renderer_for(sdk)))
 
     def errors(abi):
         command = ["cmake", f"-DANDROID_ABI={abi}", "-P", tmp_path / "android/CMakeLists.txt"]

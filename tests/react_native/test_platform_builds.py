@@ -2,18 +2,17 @@
 
 import pytest
 
-from sdkgen.codegen.rendering import Renderer
-from sdkgen.codegen.targets.react_native import react_native_files
+from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.errors import BadInputError
+from sdkgen.harness.bindings.react_native import upstream
 from sdkgen.harness.verification import harness_sdk
-from sdkgen.toolchain import react_native_sources
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.onnx_runtime import ort_headers
 from sdkgen.toolchain.sources import under, write_sources
-from tests.rigs.android_tools import android_jar
-from tests.rigs.ios_objects import ios_objects
-from tests.rigs.privacy import declared_reasons, required_reasons
-from tests.rigs.programs import compile_java, run
+from tests.rigs.android.tools import android_jar
+from tests.rigs.apple.ios_objects import ios_objects
+from tests.rigs.apple.privacy import declared_reasons, required_reasons
+from tests.rigs.native.programs import compile_java, run
 
 # What ReactNative-application.cmake and autolinking do, with headers in place of Prefab packages.
 APP_CMAKE = """
@@ -45,12 +44,12 @@ def test_a_model_named_like_a_class_of_the_package_is_refused(build):
     sdk = harness_sdk({"Module": build.render.sdk.models[0].spec})
 
     with pytest.raises(BadInputError, match="has a Module of its own"):
-        react_native_files(Renderer(sdk))
+        TARGETS["react-native"].files(renderer_for(sdk))
 
 
 def test_the_java_compiles_against_android_and_stand_ins_for_react_native(build):
-    stand_ins = build.render.sources("react_native/host/standins/*", "standins")
-    del stand_ins["standins/StandInApp.java"]
+    stand_ins = build.render.sources("runners/react_native/stand_ins/*", "stand_ins")
+    del stand_ins["stand_ins/StandInApp.java"]
 
     jar = compile_java(build.package | stand_ins, android_jar())
 
@@ -68,8 +67,8 @@ def test_the_module_compiles_to_ios_arm64_objects(build):
 
 @pytest.mark.long
 def test_cmake_builds_the_library_inside_a_stand_in_app(build, tmp_path):
-    react = react_native_sources.include_folders()
-    generated = react_native_sources.generated_headers(build.package)
+    react = upstream.include_folders()
+    generated = upstream.generated_headers(build.package)
     includes = " ".join(f'"{path}"' for path in (*react, generated, *find_jdk().include_folders))
     cmake = APP_CMAKE.format(common=react[1], includes=includes)
     write_sources(tmp_path, {"CMakeLists.txt": cmake, "autolinking.cpp": AUTOLINKING})

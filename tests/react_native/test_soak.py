@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from sdkgen.harness.sites import scratch_folder
-from tests.rigs.programs import library_folder
-from tests.rigs.react_native import case_sources
-from tests.rigs.soak import FULL, soak
+from sdkgen.harness.sites.opening import scratch_folder
+from tests.rigs.faults.soak import FULL, soak
+from tests.rigs.native.programs import library_folder
+from tests.rigs.native.react_native import case_sources
 
 # The collector frees outputs. Left to itself, it lets enough of them wait to hide a leak.
 STEADY_ENGINE = {

@@ -8,17 +8,18 @@ from pathlib import Path
 import onnx
 import pytest
 
+from sdkgen.cases import HOST, Case
 from sdkgen.harness.bindings.base import install_runtime
-from sdkgen.harness.bindings.react_native import host_launch, install_android_host
-from sdkgen.harness.case import HOST, Case
-from sdkgen.harness.sites import open_site
+from sdkgen.harness.bindings.react_native.binding import host_launch, install_android_host
+from sdkgen.harness.bindings.react_native.host import LINK_FLAGS
+from sdkgen.harness.sites.opening import open_site
 from sdkgen.resources import ROOT
 from sdkgen.toolchain.objc_program import find_objc_toolchain
-from sdkgen.toolchain.react_native_host import LINK_FLAGS
 from sdkgen.toolchain.sources import under
-from tests.rigs import runtimes, sanitizers
-from tests.rigs.programs import shared_library
-from tests.rigs.react_native import case_sources, fake_metro, onnxruntime_common
+from tests.rigs.faults import sanitizers
+from tests.rigs.native import runtimes
+from tests.rigs.native.programs import shared_library
+from tests.rigs.native.react_native import case_sources, fake_metro, onnxruntime_common
 
 NAMES = [
     name

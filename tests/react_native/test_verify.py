@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 from sdkgen.cli import main
 from sdkgen.sizes import GIB
-from tests.rigs import node_tests
 from tests.rigs.downloads import minilm, synthetic
+from tests.rigs.models import node_tests
 
 
 @pytest.fixture

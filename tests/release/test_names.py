@@ -8,7 +8,6 @@ import pytest
 
 from sdkgen.codegen import reserved, sdk
 from sdkgen.codegen.names import member_identifiers
-from sdkgen.codegen.targets import ios, react_native
 from sdkgen.model.spec import ModelSpec
 from tests.release.listing import RECORDED
 from tests.release.sample import text_files
@@ -26,11 +25,11 @@ def model_class(name):
 
 def test_the_reserved_words_are_those_of_the_release():
     assert {
-        "classes": (sdk._runtime_classes() | reserved.PLATFORM_TYPES) - {"", "keep-rules"},
-        "swift_classes": reserved.SWIFT_TYPES,
+        "classes": reserved.CLASSES,
+        "swift_classes": reserved.APPLE["swift_classes"],
         "members": reserved.MEMBERS,
-        "refused_by_react_native": set(react_native._TAKEN.split()),
-        "refused_by_ios": set(ios._SYSTEM_HEADERS.split()),
+        "refused_by_react_native": reserved.REACT_NATIVE["package_classes"],
+        "refused_by_ios": reserved.APPLE["system_headers"],
     } == RELEASED
 
 

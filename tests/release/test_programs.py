@@ -6,15 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from sdkgen.toolchain.jni_library import build_jni_library
+from sdkgen.harness.bindings.java.libraries import build_jni_library
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.node import run_node
 from tests.release.listing import OBJC_HEADERS, java_jar, typescript_package
 from tests.release.listing.objc import objc_command
 from tests.release.sample import generate_sdks, text_files
 from tests.release.versions import CURRENT, released
-from tests.rigs.programs import compile_java, library_folder, read_sources, run, run_java
-from tests.rigs.react_native import app_tools
+from tests.rigs.native.programs import compile_java, library_folder, read_sources, run, run_java
+from tests.rigs.native.react_native import app_tools
 
 PROGRAMS = Path(__file__).with_name("programs")
 

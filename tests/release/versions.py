@@ -6,9 +6,9 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from sdkgen.cache import cached_folder
 from sdkgen.resources import ROOT
-from sdkgen.toolchain.cache import cached_folder
-from tests.rigs.programs import run
+from tests.rigs.native.programs import run
 
 RELEASE = "6bb4bfd"
 

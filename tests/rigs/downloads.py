@@ -6,10 +6,10 @@ from pathlib import Path
 from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import LocalEntryNotFoundError
 
+from sdkgen.cache import cached_folder, digest
 from sdkgen.model.synth import synthesize
 from sdkgen.resources import ROOT
 from sdkgen.sizes import parse_size
-from sdkgen.toolchain.cache import cached_folder, digest
 from sdkgen.toolchain.process import run_tool
 
 

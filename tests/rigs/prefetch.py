@@ -6,8 +6,8 @@ from sdkgen.toolchain.compiler import find_compiler
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import ort_headers
-from tests.rigs.android_tools import android_tools
-from tests.rigs.arm_board import arm_binds
+from tests.rigs.adb.arm_board import arm_binds
+from tests.rigs.android.tools import android_tools
 from tests.rigs.downloads import minilm
 
 

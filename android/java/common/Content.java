@@ -1,6 +1,7 @@
 package sdkgen.runtime;
 
 import java.io.Closeable;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -20,6 +21,7 @@ final class Content {
   long length;
   ByteBuffer buffer;
   String streamReason;
+  boolean isMissing;
   private InputStream stream;
 
   /** Closed when the load ends. */
@@ -27,6 +29,13 @@ final class Content {
 
   private Content(String label) {
     this.label = label;
+  }
+
+  /** Its label says what was not found. */
+  static Content missing(FileNotFoundException failure) {
+    Content content = new Content(failure.getMessage());
+    content.isMissing = true;
+    return content;
   }
 
   static Content ofLocation(String location) {

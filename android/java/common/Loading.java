@@ -11,6 +11,7 @@ final class Loading {
   private final ModelSource source;
   private final ProgressListener listener;
   private final List<Closeable> resources = new ArrayList<>();
+  private FileNotFoundException missing;
 
   Loading(ModelSource source, ProgressListener listener) {
     this.source = source;
@@ -20,19 +21,44 @@ final class Loading {
   /** Returns the loaded model's handle. */
   static long load(Signature signature, ModelSource source, LoadOptions options) {
     ModelException.notNull(source, "source");
-    Loading loading = new Loading(source, ModelException.notNull(options, "options").listener);
+    Loading loading = new Loading(source, ModelException.notNull(options, "options").onProgress);
     ModelRuntime.start();
     try {
       return Native.load(
           signature.modelName,
           signature.inputs.toArray(new String[0]),
           signature.outputs.toArray(new String[0]),
-          options.resolve(),
+          settingsOf(options),
           loading,
           Cancellation.resourceOf(options.cancellation));
+    } catch (ModelException failure) {
+      throw loading.withCause(failure);
     } finally {
       loading.closeResources();
     }
+  }
+
+  /** Adds what depends on the platform, and readies the libraries that the options name. */
+  private static String[] settingsOf(LoadOptions options) {
+    Settings all = new Settings();
+    all.putAll(options.settings);
+    if (!all.has("cacheFolder")) {
+      all.put("cacheFolder", ModelCache.defaultFolder());
+    }
+    if (all.has("useExtensions")) {
+      all.add("customOpLibraries", "", ModelRuntime.library(Platform.EXTENSIONS_LIBRARY));
+    }
+    for (Provider provider : options.providers) {
+      provider.addTo(all);
+    }
+    return all.toArray();
+  }
+
+  /** Native code words the error for a missing file, and cannot give it Java's own as its cause. */
+  private ModelException withCause(ModelException failure) {
+    return missing == null
+        ? failure
+        : new ModelException(failure.getCode(), failure.getMessage(), missing);
   }
 
   /** Called from native code, with null for the model or with a weight file's name. */
@@ -47,13 +73,9 @@ final class Loading {
         resources.add(content.resource);
       }
       return content;
-    } catch (FileNotFoundException missing) {
-      throw name == null
-          ? new ModelException(ErrorCode.FILE_NOT_FOUND, missing.getMessage(), missing)
-          : new ModelException(
-              ErrorCode.WEIGHTS_MISSING,
-              "The weight file '" + name + "' was not found: " + missing.getMessage(),
-              missing);
+    } catch (FileNotFoundException failure) {
+      missing = failure;
+      return Content.missing(failure);
     } catch (IOException | SecurityException failure) {
       throw new ModelException(
           ErrorCode.FILE_UNREADABLE, "Cannot open the source: " + failure.getMessage(), failure);

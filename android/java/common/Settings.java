@@ -1,5 +1,6 @@
 package sdkgen.runtime;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -32,6 +33,15 @@ final class Settings {
     put(option, ModelException.notNull(value, option).ordinal());
   }
 
+  void put(String option, File value) {
+    put(option, ModelException.notNull(value, option).getAbsolutePath());
+  }
+
+  /** Whether an option that takes one value was given one. */
+  boolean has(String option) {
+    return settings.containsKey(option + ' ');
+  }
+
   /** Appends a setting that never replaces an earlier one. */
   void add(String option, String name, String value) {
     settings.put(Integer.toString(settings.size()), new String[] {option, name, value});
@@ -47,5 +57,12 @@ final class Settings {
       Collections.addAll(flat, setting);
     }
     return flat.toArray(new String[0]);
+  }
+
+  static long size(long number) {
+    if (number < 0) {
+      throw ModelException.invalid("A size cannot be negative: " + number + ".");
+    }
+    return number;
   }
 }

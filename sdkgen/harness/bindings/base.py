@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 
+from sdkgen.cases import Case, Limits
 from sdkgen.codegen.sdk import Sdk
-from sdkgen.harness.case import Case, Limits
-from sdkgen.harness.job import Job
-from sdkgen.harness.site import Site
+from sdkgen.harness.protocol.job import Job
+from sdkgen.harness.sites.base import Site
 from sdkgen.toolchain.onnx_runtime import ort_libraries
 
 LIBRARY_FOLDER = "lib"

@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sdkgen.cases import HOST, Case, Limits, is_ios
 from sdkgen.codegen.rendering import Files, Renderer
 from sdkgen.codegen.sdk import Sdk
-from sdkgen.codegen.targets.ios import SWIFT_PACKAGE_RUNTIMES, ios_files, source_root
+from sdkgen.codegen.targets import TARGETS, renderer_for
+from sdkgen.codegen.targets.apple.files import SWIFT_PACKAGE_RUNTIMES, source_root
 from sdkgen.harness.bindings.base import LIBRARY_FOLDER, Binding, Launch, install_runtime
-from sdkgen.harness.case import HOST, Case, Limits, is_ios
-from sdkgen.harness.job import Job
-from sdkgen.harness.site import Site
-from sdkgen.harness.xcode_site import XcodeSite
+from sdkgen.harness.protocol.job import Job
+from sdkgen.harness.sites.base import Site
+from sdkgen.harness.sites.xcode import XcodeSite
+from sdkgen.schema.sources import SOURCES
 from sdkgen.toolchain.objc_program import find_objc_toolchain
 from sdkgen.toolchain.sources import under
 
-_ANDROID_ONLY = ("compressed-asset", "content-uri", "byte-array")
 _MODELS_IN_A_UNIT = 50
 
 
@@ -25,12 +26,14 @@ class ObjcBinding(Binding):
         if is_ios(case.device) and case.runtime not in (None, *SWIFT_PACKAGE_RUNTIMES):
             known = " or ".join(SWIFT_PACKAGE_RUNTIMES)
             return f"iOS runs ONNX Runtime's Swift package. Use --runtime {known}."
-        return f"iOS has no {case.source} source." if case.source in _ANDROID_ONLY else None
+        if case.binding not in SOURCES[case.source].bindings:
+            return f"iOS has no {case.source} source."
+        return None
 
     def install(
         self, site: Site, case: Case, sdk: Sdk, jobs: Sequence[Job], limits: Limits
     ) -> Launch:
-        render = Renderer(replace(sdk, runtime_version=case.runtime or sdk.runtime_version))
+        render = renderer_for(replace(sdk, runtime_version=case.runtime or sdk.runtime_version))
         if isinstance(site, XcodeSite):
             site.set_code(render, runner_sources(render))
             return Launch([])
@@ -46,7 +49,7 @@ class ObjcBinding(Binding):
 
 def sdk_sources(render: Renderer) -> Files:
     """With the models' files joined, since reading Foundation is most of compiling each."""
-    sources = under(source_root(render.sdk), ios_files(render))
+    sources = under(source_root(render.sdk), TARGETS["ios"].files(render))
     models = [sources.pop(f"{model.objc_name}.mm") for model in render.sdk.models]
     for start in range(0, len(models), _MODELS_IN_A_UNIT):
         sources[f"models-{start}.mm"] = "".join(models[start : start + _MODELS_IN_A_UNIT])
@@ -55,4 +58,4 @@ def sdk_sources(render: Renderer) -> Files:
 
 def runner_sources(render: Renderer) -> Files:
     drivers = render.template("runner/Drivers.mm")
-    return {**render.sources("ios/runner/*", "runner"), "runner/Drivers.mm": drivers}
+    return {**render.sources("runners/objc/*", "runner"), "runner/Drivers.mm": drivers}

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from sdkgen.harness.report import CaseResult, Report
 from sdkgen.harness.reports.text import FIGURE_TITLES, figures, printable_lines
+from sdkgen.harness.results import CaseResult, Report
 from sdkgen.resources import ROOT
 from sdkgen.sizes import MIB, format_size
 

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
 from sdkgen.console import printable
-from sdkgen.harness.report import CaseResult, Report
 from sdkgen.harness.reports.text import FIGURE_TITLES, figures, printable_lines
+from sdkgen.harness.results import CaseResult, Report
 
 
 def to_junit(report: Report) -> str:

@@ -4,8 +4,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from sdkgen.console import err, out, printable
-from sdkgen.harness.report import Report
 from sdkgen.harness.reports.text import FIGURE_TITLES, figures, log_tail
+from sdkgen.harness.results import Report
 
 _STYLES = {"passed": "green", "failed": "bold red", "skipped": "yellow"}
 _WIDE_ENOUGH = 300

@@ -1,7 +1,7 @@
 """A case's figures and words, as every form of report shows them."""
 
 from sdkgen.console import printable
-from sdkgen.harness.report import CaseResult
+from sdkgen.harness.results import CaseResult
 from sdkgen.sizes import format_size
 
 FIGURE_TITLES = (

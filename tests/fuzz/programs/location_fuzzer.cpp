@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
-#include "core/errors.h"
-#include "core/location.h"
-#include "core/text.h"
+#include "core/base/errors.h"
+#include "core/base/location.h"
+#include "core/base/text.h"
 #include "support.h"
 
 namespace {

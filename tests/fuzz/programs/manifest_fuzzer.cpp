@@ -1,10 +1,10 @@
 // The JSON reader, and the check of a manifest against a folder of two files.
 
-#include "core/errors.h"
-#include "core/json.h"
-#include "core/location.h"
-#include "core/manifest.h"
-#include "core/text.h"
+#include "core/base/errors.h"
+#include "core/base/json.h"
+#include "core/base/location.h"
+#include "core/base/text.h"
+#include "core/source/manifest.h"
 #include "support.h"
 
 namespace {

@@ -5,10 +5,10 @@
 #include <map>
 #include <random>
 
-#include "core/errors.h"
-#include "core/location.h"
-#include "core/onnx_schema.h"
-#include "core/text.h"
+#include "core/base/errors.h"
+#include "core/base/location.h"
+#include "core/base/text.h"
+#include "core/onnx/onnx_schema.h"
 #include "preparing.h"
 #include "support.h"
 

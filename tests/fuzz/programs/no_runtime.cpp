@@ -1,6 +1,6 @@
-// Stands in for core/runtime.cpp. Preparing a model asks only for the version.
+// Stands in for core/runtime/runtime.cpp. Preparing a model asks only for the version.
 
-#include "core/runtime.h"
+#include "core/runtime/runtime.h"
 #include "support.h"
 
 namespace sdkgen_core {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/prepared_model.h"
+#include "core/load/prepared_model.h"
 
 // A load as far as it goes without ONNX Runtime. Its cache, in the current folder, keeps nothing.
 struct Preparation {

@@ -2,8 +2,8 @@
 // message, or with 0 after it has written what ONNX Runtime would get to the file "skeleton".
 // A path that holds ".json" is verified as a manifest instead.
 
-#include "core/errors.h"
-#include "core/manifest.h"
+#include "core/base/errors.h"
+#include "core/source/manifest.h"
 #include "preparing.h"
 #include "support.h"
 

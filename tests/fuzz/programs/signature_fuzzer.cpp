@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "core/signature.h"
-#include "core/text.h"
+#include "core/base/text.h"
+#include "core/values/signature.h"
 #include "support.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

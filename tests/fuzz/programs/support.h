@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/bytes.h"
+#include "core/base/bytes.h"
 
 #define REQUIRE(condition) ((condition) ? void() : fail(#condition))
 

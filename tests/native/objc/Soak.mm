@@ -1,4 +1,4 @@
-// The Objective-C++ program of tests/rigs/soak.py.
+// The Objective-C++ program of tests/rigs/faults/soak.py.
 
 #import "Support.h"
 

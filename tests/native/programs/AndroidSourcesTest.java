@@ -74,6 +74,18 @@ public final class AndroidSourcesTest {
     fails(ErrorCode.WEIGHTS_MISSING, "Layers.weights", () -> Layers.load(ModelSource.asset(context, "alone.onnx")));
   }
 
+  @Test
+  public void aMissingFileKeepsAndroidsExceptionAsItsCause() {
+    ModelSource absent = ModelSource.asset(context, "absent.bin");
+    ModelSource packed = ModelSource.path("packed/Layers.onnx").withWeights("Layers.weights", absent);
+
+    Throwable model = fails(ErrorCode.FILE_NOT_FOUND, "absent.bin", () -> Layers.load(absent));
+    Throwable weights = fails(ErrorCode.WEIGHTS_MISSING, "'Layers.weights'", () -> Layers.load(packed));
+
+    assertEquals(FileNotFoundException.class, model.getCause().getClass());
+    assertEquals(FileNotFoundException.class, weights.getCause().getClass());
+  }
+
   /** Serves the working folder. */
   public static final class Documents extends ContentProvider {
     @Override

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import javax.management.ObjectName;
 import sdkgen.verified.*;
 
-/** The Java program of tests/rigs/soak.py. With -Dleak=true it keeps what it should close. */
+/** The Java program of tests/rigs/faults/soak.py. With -Dleak=true it keeps what it should close. */
 public final class Soak {
   private final Random random = new Random(0);
   private final List<Object> leaked = new ArrayList<>();

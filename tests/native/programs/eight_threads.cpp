@@ -15,8 +15,8 @@
 #include <random>
 #include <thread>
 
-#include "core/cache.h"
-#include "core/session.h"
+#include "core/cache/cache.h"
+#include "core/run/session.h"
 
 namespace {
 

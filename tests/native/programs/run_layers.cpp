@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <iostream>
 
-#include "core/session.h"
+#include "core/run/session.h"
 
 int main(int, char** arguments) {
   using namespace sdkgen_core;

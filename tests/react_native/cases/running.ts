@@ -183,8 +183,8 @@ test('a reload cancels runs and loads', async () => {
   await new Promise(() => undefined);
 });
 
-test('every option is taken and a wrong one is named', async () => {
-  const options: Required<Omit<sdk.LoadOptions, 'signal' | 'onProgress'>> = {
+test('options work together and a wrong one is named', async () => {
+  const options: sdk.LoadOptions = {
     weights: 'heap',
     cacheFolder: 'elsewhere',
     cacheBudget: 2 ** 33,

@@ -1,4 +1,4 @@
-// The TypeScript program of tests/rigs/soak.py.
+// The TypeScript program of tests/rigs/faults/soak.py.
 
 import { host, main } from '../runner/host';
 import * as sdk from '../src/index';

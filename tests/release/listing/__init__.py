@@ -8,9 +8,9 @@ from tests.release.listing.java import java_facts
 from tests.release.listing.objc import objc_facts
 from tests.release.sample import text_files
 from tests.release.versions import Version
-from tests.rigs.android_tools import android_jar
-from tests.rigs.programs import compile_java
-from tests.rigs.react_native import app_tools, onnxruntime_common
+from tests.rigs.android.tools import android_jar
+from tests.rigs.native.programs import compile_java
+from tests.rigs.native.react_native import app_tools, onnxruntime_common
 
 _HERE = Path(__file__).parent
 RECORDED = _HERE.with_name("surface")

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from sdkgen.toolchain.jdk import find_jdk
-from tests.rigs.programs import run
+from tests.rigs.native.programs import run
 
 _QUALIFIERS = re.compile(r"\b(sdkgen\.verified|java\.lang)\.|\b(final|synchronized|public) ")
 

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from sdkgen.toolchain.objc_program import find_objc_toolchain
-from tests.rigs.programs import run
+from tests.rigs.native.programs import run
 
 _NODE = re.compile(r"^([|` -]*)(super|\w+)(.*)$")
 # The name, then the type as it was written, then any attributes.

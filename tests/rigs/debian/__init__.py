@@ -1,0 +1,1 @@
+"""Tools that come from Debian's packages."""

@@ -7,9 +7,9 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from sdkgen.cache import cached_folder, digest
 from sdkgen.console import notice
 from sdkgen.errors import MissingToolError
-from sdkgen.toolchain.cache import cached_folder, digest
 
 _KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 

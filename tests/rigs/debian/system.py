@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from sdkgen.resources import ROOT
-from tests.rigs.programs import run
+from tests.rigs.native.programs import run
 
 _LOADER_FOLDERS = ("/lib/x86_64-linux-gnu", "/usr/lib/x86_64-linux-gnu", "/lib64", "/usr/lib")
 

@@ -1,0 +1,380 @@
+#include "prepared_model.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+#include "../base/errors.h"
+#include "../base/location.h"
+#include "../base/text.h"
+#include "../cache/cached_copy.h"
+#include "../onnx/file_kind.h"
+
+namespace sdkgen_core {
+namespace {
+
+constexpr unsigned kFirstRuntimeThatBorrows = 31;
+constexpr std::uint64_t kCopyAlignment = 64;
+// Half of what Linux and Android allow a process.
+constexpr std::size_t kMostMappings = 32768;
+
+std::uint64_t padded(std::uint64_t size) {
+  return (size + kCopyAlignment - 1) / kCopyAlignment * kCopyAlignment;
+}
+
+[[noreturn]] void fail_to_map(const std::string& label, std::uint64_t bytes,
+                              const std::string& cause) {
+  throw Error(ErrorCode::kMappingFailed,
+              "The system refused to map " + format_bytes(bytes) + " of " + label + " (" + cause +
+                  "), and that is too much to read into memory. On iOS, give the app the "
+                  "com.apple.developer.kernel.extended-virtual-addressing entitlement. To read the "
+                  "weights into memory anyway, raise the heap fallback limit in the load options.");
+}
+
+// A symbolic link's own folder comes first: in a Hugging Face cache only that has the names.
+std::optional<Content> find_beside(const ModelFile& model, const std::string& name) {
+  for (const std::string& path : {model.given_path(), model.base() == 0 ? model.path() : ""}) {
+    const std::string beside = folder_of(path) + "/" + name;
+    if (!path.empty() && status_of(beside)) return Content{LocationContent{beside}, "", ""};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+PreparedModel::PreparedModel(Source source, const LoadContext& context)
+    : model_(std::make_shared<ModelFile>(std::move(source.model), "", context)) {
+  try {
+    if (is_ort_format(*model_)) {
+      prepare_ort_format(context);
+    } else {
+      prepare_onnx(source, context);
+    }
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::kCancelled) discard_copies();
+    throw;
+  }
+}
+
+void PreparedModel::prepare_ort_format(const LoadContext& context) {
+  const std::uint8_t* memory = model_->memory();
+  if (memory == nullptr) fail_to_map(label(), model_->size(), last_system_error());
+  ort_format_bytes_ = {reinterpret_cast<const char*>(memory),
+                       static_cast<std::size_t>(model_->size())};
+  packable_bytes_ = model_->size();
+  if (model_->path().empty()) {
+    context.report.route = std::max(context.report.route, Route::kBorrowed);
+  }
+  if (context.options.align_weights) {
+    ort_format_in_place_ = false;
+    context.report.notes.emplace_back(
+        "The .ort format does not align its weights, so they were copied into memory.");
+  }
+}
+
+void PreparedModel::prepare_onnx(const Source& source, const LoadContext& context) {
+  const Skeleton& skeleton = skeleton_.emplace(*model_);
+  std::uint64_t pathless_bytes = 0;
+  std::map<ModelFile*, std::uint64_t> needed_sizes;
+  for (const Weight& weight : skeleton.weights()) {
+    ModelFile& file = weight.file.empty() ? *model_ : weight_file(weight.file, source, context);
+    needed_sizes[&file] = std::max(needed_sizes[&file], weight.offset + weight.size);
+    located_.push_back({&weight, &file, weight.must_inline, {}});
+    if (file.path().empty()) pathless_bytes += weight.size;
+    if (weight.is_packable) packable_bytes_ += weight.size;
+  }
+  for (const auto& [file, needed] : needed_sizes) {
+    if (needed <= file->size()) continue;
+    refuse_git_lfs_pointer(*file);
+    throw Error(ErrorCode::kWeightsTruncated,
+                "The weight file " + file->label() + " has " + std::to_string(file->size()) +
+                    " bytes and the model needs " + std::to_string(needed) +
+                    ". Download or copy it again.");
+  }
+
+  if (pathless_bytes <= ModelFile::kSmallSize) {
+    for (Located& item : located_) item.is_inline |= item.file->path().empty();
+    if (model_->path().empty() && context.report.route == Route::kInPlace) {
+      context.report.route = Route::kCopied;
+      context.report.notes.push_back(label() + " is small, so it was copied into memory.");
+    }
+  }
+  if (pathless_bytes <= ModelFile::kSmallSize || !try_to_borrow(context)) {
+    spare_mappings();
+    point_at_files(context);
+    guard_against_heap_fallback(context);
+  }
+  serialized_ = serialize(false);
+}
+
+std::string PreparedModel::serialize(bool is_all_inline) const {
+  std::vector<Placement> placements;
+  placements.reserve(located_.size());
+  for (const Located& item : located_) {
+    const bool is_inline = is_all_inline || item.is_inline;
+    placements.push_back({item.file, is_inline ? std::string() : item.location, item.offset});
+  }
+  return skeleton_->serialize(placements);  // NOLINT(bugprone-unchecked-optional-access)
+}
+
+std::optional<std::string> PreparedModel::with_weights_inline() const {
+  if (!skeleton_) return std::nullopt;
+  return serialize(true);
+}
+
+void PreparedModel::discard_copies() const {
+  model_->discard_copy();
+  for (const auto& [name, file] : weight_files_) file->discard_copy();
+}
+
+ModelFile& PreparedModel::weight_file(const std::string& location, const Source& source,
+                                      const LoadContext& context) {
+  // Some exporters write a file for each tensor, and Darwin allows a process 256 descriptors.
+  constexpr std::size_t kMostOpenWeightFiles = 32;
+  const std::string name = confined_relative_path(location);
+  if (const auto known = weight_files_.find(name); known != weight_files_.end()) {
+    return *known->second;
+  }
+  const std::string missing = "The weight file " + in_quotes(name) + " of " + label();
+  try {
+    std::optional<Content> content = source.open_weights ? source.open_weights(name) : std::nullopt;
+    if (!content) content = find_beside(*model_, name);
+    if (content) {
+      auto file = std::make_shared<ModelFile>(std::move(*content), name, context);
+      if (weight_files_.size() >= kMostOpenWeightFiles) file->release_descriptor();
+      return *weight_files_.emplace(name, std::move(file)).first->second;
+    }
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::kFileNotFound) throw;
+    throw Error(ErrorCode::kWeightsMissing, missing + " was not found: " + error.what());
+  }
+  throw Error(ErrorCode::kWeightsMissing,
+              missing + " was not found. Put it beside the model, or give the source that file.");
+}
+
+// ONNX Runtime maps each weight by itself, and a process that has no mapping left cannot even
+// start a thread. So only the largest weights are mapped.
+void PreparedModel::spare_mappings() {
+  std::vector<Located*> mapped;
+  for (Located& item : located_) {
+    if (!item.is_inline) mapped.push_back(&item);
+  }
+  if (mapped.size() <= kMostMappings) return;
+  std::sort(mapped.begin(), mapped.end(), [](const Located* left, const Located* right) {
+    return std::pair(left->weight->size, left) > std::pair(right->weight->size, right);
+  });
+  for (std::size_t i = kMostMappings; i < mapped.size(); ++i) mapped[i]->is_inline = true;
+}
+
+// ONNX Runtime borrows only for the main graph, for all files or none, and copies what is
+// unaligned without a word.
+bool PreparedModel::try_to_borrow(const LoadContext& context) {
+  if (runtime().minor_version < kFirstRuntimeThatBorrows) return false;
+  std::vector<Located> plan = located_;
+  std::map<std::string, ModelFile*> borrowed;
+  std::uint64_t inlined = 0;
+  for (Located& item : plan) {
+    if (item.is_inline) continue;
+    const std::uint8_t* memory = item.file->memory();
+    if (memory == nullptr) return false;
+    const auto address = reinterpret_cast<std::uintptr_t>(memory + item.weight->offset);
+    item.is_inline = !item.weight->is_main_initializer || address % item.weight->alignment != 0;
+    if (item.is_inline) inlined += item.weight->size;
+    item.location = "file-" + std::to_string(reinterpret_cast<std::uintptr_t>(item.file));
+    item.offset = item.weight->offset;
+    borrowed[item.location] = item.file;
+  }
+  if (inlined > ModelFile::kSmallSize) return false;
+  located_ = std::move(plan);
+  borrowed_ = std::move(borrowed);
+  context.report.route = std::max(context.report.route, Route::kBorrowed);
+  context.report.notes.push_back("The weights of " + label() +
+                                 " cannot be mapped by path, so its memory is borrowed.");
+  return true;
+}
+
+// Locations are real paths relative to the root, since the files need not share a folder.
+void PreparedModel::point_at_files(const LoadContext& context) {
+  std::vector<Located*> misplaced;
+  for (Located& item : located_) {
+    if (item.is_inline) continue;
+    item.offset = item.file->base() + item.weight->offset;
+    const bool is_aligned = item.offset % item.weight->alignment == 0;
+    if (item.file->path().empty() || (context.options.align_weights && !is_aligned)) {
+      misplaced.push_back(&item);
+    } else {
+      item.location = item.file->path().substr(1);
+      item.inode = item.file->inode();
+    }
+  }
+  if (!misplaced.empty()) copy_aligned(misplaced, context);
+}
+
+void PreparedModel::copy_aligned(const std::vector<Located*>& weights, const LoadContext& context) {
+  CopyRequest request;
+  request.key = "aligned " + identity();
+  for (Located* item : weights) {
+    request.key += " " + std::to_string(item - located_.data());
+    item->offset = request.size;
+    request.size += padded(item->weight->size);
+  }
+  request.read = [&weights, index = std::size_t{0}, done = std::uint64_t{0}](
+                     std::uint8_t* buffer, std::size_t size) mutable -> std::size_t {
+    if (index == weights.size()) return 0;
+    const Located& item = *weights[index];
+    const auto count = std::min<std::uint64_t>(size, padded(item.weight->size) - done);
+    const auto real = static_cast<std::size_t>(std::min(count, item.weight->size - done));
+    item.file->read(item.weight->offset + done, buffer, real);
+    std::fill(buffer + real, buffer + count, 0);
+    done += count;
+    if (done == padded(item.weight->size)) std::tie(index, done) = std::pair(index + 1, 0U);
+    return static_cast<std::size_t>(count);
+  };
+  std::optional<CachedCopy> copy = find_copy(context.cache, request.key);
+  if (!copy) copy = make_copy(context.cache, request, context.options);
+  aligned_copy_ = copy->entry;
+  const std::string path = copy->file.reopenable_path();
+  if (path.empty()) {
+    throw Error(ErrorCode::kCacheUnavailable, "The cache was removed during the load.");
+  }
+  const std::uint64_t inode = copy->file.status().inode;
+  for (Located* item : weights) {
+    std::tie(item->location, item->inode) = std::pair(path.substr(1), inode);
+  }
+
+  const bool has_path = !weights.front()->file->path().empty();
+  context.report.route = Route::kCopied;
+  context.report.copied_bytes += copy->written_bytes;
+  context.report.notes.push_back(
+      weights.front()->file->label() +
+      (has_path ? " has unaligned weights"
+                : " has no path, and borrowing needs ONNX Runtime 1.31 and aligned weights") +
+      ", so " + format_bytes(request.size) +
+      (copy->written_bytes > 0 ? " were streamed into the cache."
+                               : " that an earlier load copied into the cache are used.") +
+      " `sdkgen pack` aligns a model.");
+}
+
+// When ONNX Runtime cannot map a weight it reads it into the heap, so try its mappings first.
+void PreparedModel::guard_against_heap_fallback(const LoadContext& context) {
+  if (context.options.weights == WeightsMode::kHeap) return;
+  std::vector<Mapping> trial;
+  std::string opened;
+  File file;
+  std::uint64_t refused = 0;
+  std::string cause;
+  for (const Located& item : located_) {
+    if (item.is_inline) continue;
+    if (item.location != opened) file = File::open("/" + (opened = item.location));
+    trial.push_back(
+        Mapping::of(file, item.offset, item.weight->size, Mapping::Access::kCopyOnWrite));
+    if (trial.back().empty()) {
+      cause = last_system_error();
+      refused += item.weight->size;
+    }
+  }
+  trial.clear();
+  if (refused == 0) return;
+  require_unchanged();
+  if (try_to_borrow(context)) return;
+  if (refused > context.options.heap_fallback_limit) fail_to_map(label(), refused, cause);
+  context.report.notes.push_back("The system refused to map " + format_bytes(refused) + " (" +
+                                 cause + "), so they were read into memory.");
+}
+
+std::string PreparedModel::identity() const {
+  std::string result = model_->identity();
+  for (const auto& [name, file] : weight_files_) result += "\n" + file->identity();
+  return result;
+}
+
+bool PreparedModel::is_cheap_to_save() const {
+  // Saving copies whatever was rewritten. This bounds that, and packing dominates larger loads.
+  constexpr std::uint64_t kMostWeights = 128U << 20U;
+  if (!skeleton_ || !borrowed_.empty()) return false;
+  std::uint64_t total = 0;
+  for (const Weight& weight : skeleton_->weights()) {
+    if (weight.is_rewritable) return false;
+    total += weight.size;
+  }
+  return total <= kMostWeights && serialized_.size() <= 8 * ModelFile::kSmallSize;
+}
+
+std::string_view PreparedModel::bytes() const {
+  return skeleton_ ? std::string_view(serialized_) : ort_format_bytes_;
+}
+
+void PreparedModel::configure(OrtSessionOptions* options) const {
+  if (!skeleton_) {
+    set_config(options, "session.load_model_format", "ORT");
+    set_config(options, "session.use_ort_model_bytes_directly", "1");
+    set_config(options, "session.use_ort_model_bytes_for_initializers",
+               ort_format_in_place_ ? "1" : "0");
+    return;
+  }
+  set_config(options, "session.load_model_format", "ONNX");
+  set_config(options, "session.model_external_initializers_file_folder_path", "/");
+  if (!borrowed_.empty()) {
+    set_config(options, "session.use_external_initializer_file_buffers_directly", "1");
+  }
+  for (const auto& [location, file] : borrowed_) {
+    const char* name = location.c_str();
+    // ONNX Runtime only reads it; the signature lacks the const.
+    auto* memory = reinterpret_cast<char*>(const_cast<std::uint8_t*>(file->memory()));
+    const auto size = static_cast<std::size_t>(file->size());
+    check(ort().AddExternalInitializersFromFilesInMemory(options, &name, &memory, &size, 1),
+          ErrorCode::kLoadFailed);
+  }
+}
+
+void PreparedModel::measure(const std::optional<std::vector<MappedRegion>>& before,
+                            bool was_inlined, LoadReport& report) const {
+  if (!skeleton_) {
+    (ort_format_in_place_ ? report.mapped_bytes : report.copied_bytes) += model_->size();
+    return;
+  }
+  const auto added = before && borrowed_.empty() ? MappedRanges::since(*before) : std::nullopt;
+  std::uint64_t inlined = skeleton_->inline_bytes();
+  std::uint64_t unmapped = 0;
+  for (const Located& item : located_) {
+    const std::uint64_t size = item.weight->size;
+    const bool was_packed = item.weight->is_packable && report.weights != WeightsMode::kMapped;
+    if (item.is_inline) {
+      inlined += size;
+    } else if (was_inlined) {
+      report.copied_bytes += size;
+    } else if (added ? added->covers(item.inode, item.offset, size) : !was_packed) {
+      report.mapped_bytes += size;
+    } else {
+      unmapped += size;
+    }
+  }
+  const std::uint64_t on_heap = unmapped - std::min(unmapped, report.cached_bytes);
+  report.copied_bytes += inlined + on_heap;
+  if (inlined > ModelFile::kSmallSize) {
+    report.notes.push_back(format_bytes(inlined) +
+                           " of small or encoded tensors were copied into memory.");
+  }
+  if (on_heap > ModelFile::kSmallSize) {
+    report.notes.push_back("ONNX Runtime packed or rewrote " + format_bytes(on_heap) +
+                           " of weights in its own memory.");
+  }
+}
+
+void PreparedModel::require_unchanged() const {
+  model_->require_unchanged();
+  for (const auto& [name, file] : weight_files_) file->require_unchanged();
+}
+
+std::vector<std::shared_ptr<const void>> PreparedModel::dependencies() const {
+  std::vector<std::shared_ptr<const void>> result{aligned_copy_};
+  const auto add = [&](const std::shared_ptr<ModelFile>& file) {
+    const bool lends_memory = !skeleton_ || !borrowed_.empty();
+    result.push_back(lends_memory ? std::shared_ptr<const void>(file) : file->copy());
+  };
+  add(model_);
+  for (const auto& [name, file] : weight_files_) add(file);
+  return result;
+}
+
+}  // namespace sdkgen_core

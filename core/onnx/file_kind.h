@@ -1,0 +1,14 @@
+#pragma once
+
+#include "../base/bytes.h"
+
+namespace sdkgen_core {
+
+bool is_ort_format(const Bytes& bytes);
+
+void refuse_git_lfs_pointer(const Bytes& bytes);
+
+// Throws an error that says what the file is, if it is empty or of a known other kind.
+void refuse_known_other_kinds(const Bytes& bytes);
+
+}  // namespace sdkgen_core

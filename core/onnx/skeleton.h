@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "../base/bytes.h"
+#include "wire.h"
+
+namespace sdkgen_core {
+
+// A tensor whose bytes are not in the skeleton.
+struct Weight {
+  std::string name;
+  // The external file as the model names it, or empty for the model file itself.
+  std::string file;
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+  unsigned alignment = 1;
+  // ONNX Runtime reads it before it looks at external files, so it must be put back.
+  bool must_inline = false;
+  bool is_main_initializer = false;
+  // An operator that repacks its weights consumes it.
+  bool is_packable = false;
+  // The optimizer may well replace it with a copy of its own.
+  bool is_rewritable = false;
+};
+
+// Where ONNX Runtime finds a weight.
+struct Placement {
+  // The file that holds it at the weight's own offset.
+  const Bytes* file = nullptr;
+  // If this is empty, the weight is copied from `file` into the skeleton.
+  std::string location;
+  std::uint64_t offset = 0;
+};
+
+// An ONNX model without the bytes of its large tensors.
+class Skeleton {
+ public:
+  // Throws an error that says what is wrong with a file that is no whole ONNX model within the
+  // limits. `model` must outlive this.
+  explicit Skeleton(const Bytes& model);
+
+  const std::vector<Weight>& weights() const { return weights_; }
+  // Weights and all other stored tensors.
+  std::size_t tensor_count() const { return tensor_count_; }
+  // Tensor bytes that stayed, because they are few or are not stored as plain little-endian values.
+  std::uint64_t inline_bytes() const { return inline_bytes_; }
+
+  // A model that ONNX Runtime can load, given a placement for each of `weights()`.
+  std::string serialize(const std::vector<Placement>& placements) const;
+
+  static std::string metadata_field(const std::string& key, const std::string& value);
+
+ private:
+  class Scanner;
+  class Writer;
+
+  // A message that holds a weight or is one. The rest of the model is copied as it lies.
+  struct Holder {
+    static constexpr std::size_t kNoWeight = SIZE_MAX;
+    wire::Field field;
+    std::vector<Holder> children;
+    std::size_t weight = kNoWeight;
+    // A weight's fields, without those that hold its values or say where they are.
+    std::string description;
+  };
+
+  const Bytes& model_;
+  Holder root_;
+  std::vector<Weight> weights_;
+  std::size_t tensor_count_ = 0;
+  std::uint64_t inline_bytes_ = 0;
+};
+
+}  // namespace sdkgen_core

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "../tables/options.h"
+#include "runtime.h"
+
+namespace sdkgen_core {
+
+// All of the caller's options but the providers.
+Owned<OrtSessionOptions> make_session_options(const LoadOptions& options);
+
+// `weights` is not kAuto. The caller's own config entries win.
+void apply_weights_mode(OrtSessionOptions* session, WeightsMode weights,
+                        const LoadOptions& options);
+
+// Turns off the optimizer that copies every convolution's weights into another layout.
+void keep_convolution_layout(OrtSessionOptions* session, const LoadOptions& options);
+
+Owned<OrtRunOptions> make_run_options(const RunOptions& options);
+
+}  // namespace sdkgen_core

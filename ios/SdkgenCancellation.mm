@@ -1,0 +1,28 @@
+#import "SdkgenBridge.h"
+
+using namespace sdkgen_core;
+using namespace sdkgen_core::objc;
+
+@implementation SdkgenCancellation {
+  std::shared_ptr<Cancellation> _core;
+}
+
+- (instancetype)init {
+  self = [super init];
+  if (self != nil) _core = guarded(nullptr, [] { return std::make_shared<Cancellation>(); });
+  return _core ? self : nil;
+}
+
+- (BOOL)isCancelled {
+  return _core->is_cancelled();
+}
+
+- (void)cancel {
+  _core->cancel();
+}
+
+- (std::shared_ptr<Cancellation>)core {
+  return _core;
+}
+
+@end

@@ -1,0 +1,27 @@
+"""The words in which every language's comments, and the manual, describe an option."""
+
+from collections.abc import Callable
+
+from sdkgen.schema.enums import EnumMember
+from sdkgen.schema.options import Option
+from sdkgen.sizes import format_size
+
+SpellMember = Callable[[EnumMember], str]
+
+
+def default_of(option: Option, spell: SpellMember) -> str | None:
+    """None if the option is empty by default."""
+    if option.default_in_words or option.default is None:
+        return option.default_in_words
+    if option.enum:
+        return spell(option.enum.member(str(option.default)))
+    if isinstance(option.default, bool):
+        return "on" if option.default else "off"
+    if option.type == "size":
+        return format_size(int(option.default)).replace(".0 ", " ")
+    return f"`{option.default}`" if option.type == "text" else str(option.default)
+
+
+def description(option: Option, spell: SpellMember) -> str:
+    default = default_of(option, spell)
+    return option.summary + (f" The default is {default}." if default else "")

@@ -1,0 +1,17 @@
+"""Objective-C++ for iOS, which Swift imports."""
+
+from functools import partial
+
+from sdkgen.codegen.rendering import Filters
+from sdkgen.codegen.sdk import Sdk
+from sdkgen.codegen.targets.apple import options, spelling
+
+
+def filters(sdk: Sdk) -> Filters:
+    """Objective-C has no namespaces, so most of them need the SDK's prefix."""
+    return {
+        "c_number": spelling.c_number,
+        "objc_assignments": partial(options.assignments, prefix=sdk.name),
+        "objc_property": partial(options.property_of, prefix=sdk.name),
+        "objc_type": partial(spelling.objc_type, prefix=sdk.name),
+    }

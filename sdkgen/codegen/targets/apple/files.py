@@ -1,0 +1,119 @@
+"""The `ios` target: a Swift package that is also a pod."""
+
+from dataclasses import dataclass
+
+from sdkgen.codegen import reserved
+from sdkgen.codegen.members import Member
+from sdkgen.codegen.names import upper_first
+from sdkgen.codegen.notices import notice_files
+from sdkgen.codegen.rendering import Files, Renderer
+from sdkgen.codegen.sdk import ModelClass, Sdk
+from sdkgen.codegen.targets.apple.spelling import objc_type
+from sdkgen.codegen.targets.cpp.files import core_files
+from sdkgen.errors import BadInputError
+
+SWIFT_PACKAGE_RUNTIMES = ("1.24.1", "1.24.2")
+"""The supported versions of ONNX Runtime that its Swift package is known to have a tag for."""
+
+
+@dataclass(frozen=True)
+class _RunMethod:
+    """One form of `run`, which the templates write both blocking and with a completion handler."""
+
+    summary: str
+    result: str
+    parameters: list[tuple[str, str]]
+    """Each as its type and name."""
+    documented: list[Member]
+    is_positional: bool = False
+    has_selection: bool = False
+
+    @property
+    def parts(self) -> list[tuple[str, str, str]]:
+        """The selector's keywords, each with its parameter's type and name."""
+        return [
+            (f"runWith{upper_first(name)}" if index == 0 else name, type_name, name)
+            for index, (type_name, name) in enumerate(self.parameters)
+        ]
+
+    @property
+    def swift_labels(self) -> str:
+        return "".join("_:" if name == "inputs" else f"{name}:" for _, name in self.parameters)
+
+
+def source_root(sdk: Sdk) -> str:
+    # Swift Package Manager identifies a local package by its folder.
+    return f"{sdk.name}/Sources/{sdk.module}"
+
+
+def ios_files(render: Renderer) -> Files:
+    sdk = render.sdk
+    return {
+        **core_files(render, source_root(sdk)),
+        **objc_sources(render, source_root(sdk)),
+        # The package's folder is also published on its own.
+        **notice_files(sdk.name),
+        f"{sdk.name}/Package.swift": render.template("ios/Package.swift"),
+        f"{sdk.name}/{sdk.module}.podspec": render.template("ios/podspec"),
+        f"{sdk.name}/README.md": render.template(
+            "ios/README.md", has_swift_package=sdk.runtime_version in SWIFT_PACKAGE_RUNTIMES
+        ),
+    }
+
+
+def objc_sources(render: Renderer, root: str) -> Files:
+    """The Objective-C++ binding without the core, inside the folder `root`."""
+    sdk = render.sdk
+    files = render.sources("ios/**/*", root)
+    for name in ("Options.h", "Tensors.h", "Types.h"):
+        files[f"{root}/include/{sdk.name}{name}"] = render.template(f"objc/{name}")
+    for name in ("Options.mm", "Provider.mm", "Tensors.mm"):
+        files[f"{root}/{sdk.name}{name}"] = render.template(f"objc/{name}")
+    for model in sdk.models:
+        _refuse_system_header(model)
+        runs = _run_methods(sdk, model)
+        header = render.template("objc/Model.h", model=model, runs=runs)
+        files[f"{root}/include/{model.objc_name}.h"] = header
+        files[f"{root}/{model.objc_name}.mm"] = render.template(
+            "objc/Model.mm", model=model, runs=runs
+        )
+    headers = sorted(
+        path.rpartition("/")[2] for path in files if path.startswith(f"{root}/include/")
+    )
+    return {
+        **files,
+        f"{root}/include/{sdk.module}.h": render.template("objc/Umbrella.h", headers=headers),
+        f"{root}/PrivacyInfo.xcprivacy": render.template("ios/PrivacyInfo.xcprivacy"),
+    }
+
+
+def _refuse_system_header(model: ModelClass) -> None:
+    if (name := model.objc_name.lower()) in reserved.APPLE["system_headers"]:
+        raise BadInputError(
+            f"On a Mac, the SDK's {model.objc_name}.h would hide the system's {name}.h. "
+            f"Give the SDK another name, such as {model.objc_name}Net."
+        )
+
+
+def _run_methods(sdk: Sdk, model: ModelClass) -> list[_RunMethod]:
+    own = model.objc_name
+    inputs = (f"{own}Inputs *", "inputs")
+    selection = (f"{own}Selection *", "selection")
+    options = (f"nullable {sdk.name}RunOptions *", "options")
+    everything = "Computes every output."
+    methods = [
+        _RunMethod(everything, f"{own}Outputs", [inputs, options], []),
+        _RunMethod(
+            "Computes the selected outputs.",
+            f"{own}SelectedOutputs",
+            [inputs, selection, options],
+            [],
+            has_selection=True,
+        ),
+    ]
+    if model.has_positional_run:
+        parameters = [(objc_type(m, sdk.name), m.identifier) for m in model.positional]
+        methods.insert(
+            0, _RunMethod(everything, f"{own}Outputs", parameters, model.positional, True)
+        )
+    return methods

@@ -1,0 +1,75 @@
+"""The `android` and `jvm` targets: the same Java and JNI, with and without `android.*`."""
+
+from functools import partial
+
+from sdkgen.codegen.packaging import ANDROID_RUNTIME
+from sdkgen.codegen.rendering import Files, Renderer
+from sdkgen.codegen.targets.cpp.files import core_files
+from sdkgen.codegen.targets.java.spelling import java_element
+from sdkgen.schema.element_types import ELEMENT_TYPES
+from sdkgen.schema.enums import ENUMS
+from sdkgen.schema.options import OPTION_GROUPS
+
+JAVA_ROOT = "src/main/java"
+NATIVE_ROOT = "src/main/cpp"
+ANDROID_PLUGIN_VERSION = "9.1.1"
+"""Builds the module when no project includes it. It needs Gradle 9.3.1 or later."""
+
+
+def android_files(render: Renderer) -> Files:
+    return {
+        **_shared_files(render, "android"),
+        "consumer-rules.pro": render.template("java/keep-rules.pro"),
+    }
+
+
+def jvm_files(render: Renderer) -> Files:
+    rules = f"src/main/resources/META-INF/proguard/{render.sdk.package}.pro"
+    return {**_shared_files(render, "jvm"), rules: render.template("java/keep-rules.pro")}
+
+
+def _shared_files(render: Renderer, platform: str) -> Files:
+    android = platform == "android"
+    native = core_files(render, NATIVE_ROOT)
+    native |= render.sources("android/jni/*", NATIVE_ROOT)
+    units = [path.removeprefix(f"{NATIVE_ROOT}/") for path in native if path.endswith(".cpp")]
+    template = partial(
+        render.template,
+        android=android,
+        artifact=render.sdk.name.lower() + ("-android" if android else ""),
+        official_aar=ANDROID_RUNTIME,
+        plugin_version=ANDROID_PLUGIN_VERSION,
+    )
+    return {
+        **native,
+        **java_sources(render, platform),
+        f"{NATIVE_ROOT}/CMakeLists.txt": template("java/CMakeLists.txt", units=units),
+        "build.gradle.kts": template(f"{platform}/build.gradle.kts"),
+        "settings.gradle.kts": template("gradle/settings.gradle.kts"),
+        "README.md": template("java/README.md"),
+        ".gitignore": "/.cxx/\n/.gradle/\n/build/\n/local.properties\n",
+    }
+
+
+def java_sources(render: Renderer, platform: str) -> Files:
+    classes = {
+        name: render.template(f"java/{name}.java", android=platform == "android")
+        for name in ("ElementType", "ErrorCode", "ModelSource", "Provider")
+    }
+    for enum in ENUMS.values():
+        classes[enum.name] = render.template("java/Enum.java", enum=enum)
+    for group in OPTION_GROUPS:
+        classes[group.name] = render.template("java/Options.java", group=group)
+    for element in ELEMENT_TYPES:
+        if element.kind != "String":
+            classes[f"{element.identifier}Tensor"] = render.template(
+                "java/NumericTensor.java", type=element, java=java_element(element)
+            )
+    for model in render.sdk.models:
+        classes[model.name] = render.template("java/Model.java", model=model)
+    folder = f"{JAVA_ROOT}/{render.sdk.package.replace('.', '/')}"
+    return {
+        **render.sources("android/java/common/*", folder),
+        **render.sources(f"android/java/{platform}/*", folder),
+        **{f"{folder}/{name}.java": text for name, text in classes.items()},
+    }

@@ -1,0 +1,1 @@
+"""Builds and starts the Java SDK, on a desktop VM or on Android."""

@@ -1,0 +1,1 @@
+"""Builds and starts the React Native package outside an app."""

@@ -1,0 +1,118 @@
+"""Builds a program that runs a generated React Native package on JavaScriptCore."""
+
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from sdkgen.codegen.rendering import Files, Renderer
+from sdkgen.codegen.targets import TARGETS
+from sdkgen.codegen.targets.java.files import NATIVE_ROOT
+from sdkgen.errors import MissingToolError
+from sdkgen.harness.bindings.react_native import upstream
+from sdkgen.toolchain.compiler import Compiler, installed_clang, sdk_flags, system_includes
+from sdkgen.toolchain.jdk import find_jdk
+from sdkgen.toolchain.node import run_node
+from sdkgen.toolchain.sources import under, write_sources
+
+_ENGINE_HEADERS = Path("/usr/include/webkitgtk-4.1")
+LINK_FLAGS = ("-ljavascriptcoregtk-4.1", "-ldl", "-pthread")
+
+
+@dataclass(frozen=True)
+class HostBuild:
+    """The parts of a host, to which each build adds a platform and an app."""
+
+    render: Renderer
+
+    @cached_property
+    def package(self) -> Files:
+        return TARGETS["react-native"].files(self.render)
+
+    @cached_property
+    def compiler(self) -> Compiler:
+        clang = installed_clang()
+        if not clang or not (_ENGINE_HEADERS / "JavaScriptCore").is_dir():
+            raise MissingToolError(
+                "--binding react-native needs Linux with clang and JavaScriptCore. "
+                "On Debian 12: apt-get install clang-19 libjavascriptcoregtk-4.1-dev"
+            )
+        return clang
+
+    @cached_property
+    def flags(self) -> list[str]:
+        """What it takes to see the module's and React Native's headers."""
+        generated = upstream.generated_headers(self.package)
+        return [*_react_flags(), *system_includes([generated])]
+
+    @cached_property
+    def headers(self) -> Files:
+        sources = under("cpp", self.package) | self._own("*.h")
+        sources |= under("ios", self.render.sources("runners/objc/MemorySampler.h", "ios"))
+        return {path: text for path, text in sources.items() if not path.endswith(".cpp")}
+
+    def compile(self, sources: Mapping[str, str], flags: Sequence[str] = ()) -> list[Path]:
+        return self.compiler.compile({**self.headers, **sources}, ".cpp", [*self.flags, *flags])
+
+    def module_objects(self) -> list[Path]:
+        compiler, sources = self.compiler, under("cpp", self.package)
+        core = {path: text for path, text in sources.items() if path.startswith("core/")}
+        own = {path: text for path, text in sources.items() if path not in core}
+        # With the Objective-C++ binding's flags, so that the two share the core's objects.
+        return compiler.compile(core, ".cpp", sdk_flags()) + self.compile(own)
+
+    def host_objects(self, *units: str) -> list[Path]:
+        """The engine and the program around it, with more of the host's own units."""
+        engine = self.compiler.compile(
+            upstream.engine_sources(), ".cpp", [*_react_flags(), "-O1", "-w"]
+        )
+        own = {unit: self._own(unit)[unit] for unit in ("main.cpp", "services.cpp", *units)}
+        return engine + self.compile(own, ["-O0"])
+
+    def plain_host(self) -> Path:
+        objects = self.module_objects() + self.host_objects("no_app.cpp", "files_platform.cpp")
+        return self.compiler.link("host", objects, LINK_FLAGS)
+
+    def android_host(self) -> tuple[Path, Path]:
+        """The program, and the library that it and its VM both load, as an app does."""
+        jdk, name = find_jdk(), f"lib{self.render.sdk.library}.so"
+        includes = system_includes(jdk.include_folders)
+        bridge = self.compile(under(f"android/{NATIVE_ROOT}", self.package), [*includes, "-O0"])
+        flags = ["-shared", f"-Wl,-soname,{name}"]
+        library = self.compiler.link(name, self.module_objects() + bridge, flags)
+        objects = self.host_objects() + self.compile(self._own("android_app.cpp"), includes)
+        vm = jdk.home / "lib/server"
+        flags = [*LINK_FLAGS, f"-L{vm}", f"-Wl,-rpath,{vm}", "-ljvm"]
+        return self.compiler.link("host", [*objects, library], flags), library
+
+    def bundle(
+        self, entry: str, scripts: Mapping[str, str], output: Path, options: Sequence[str] = ()
+    ) -> Path:
+        """One script of the package's TypeScript, the runner's and `scripts`."""
+        sources = {path: text for path, text in self.package.items() if path.startswith("src/")}
+        sources |= self.render.sources("runners/react_native/script/*", "runner") | dict(scripts)
+        esbuild = upstream.host_tools() / "esbuild/bin/esbuild"
+        flags = ["--bundle", "--target=es2020", "--alias:react-native=./runner/react-native.ts"]
+        with tempfile.TemporaryDirectory() as temporary:
+            run_node(
+                [esbuild, entry, *flags, *options, f"--outfile={output}"],
+                write_sources(Path(temporary), sources),
+            )
+        return output
+
+    def _own(self, pattern: str) -> Files:
+        return under("host", self.render.sources(f"runners/react_native/host/{pattern}", "host"))
+
+
+def _react_flags() -> list[str]:
+    includes = system_includes([*upstream.include_folders(), _ENGINE_HEADERS])
+    return [
+        *sdk_flags(),
+        "-std=c++20",
+        "-fvisibility=default",
+        "-DNDEBUG",
+        "-Wall",
+        "-Wextra",
+        *includes,
+    ]

@@ -1,0 +1,1 @@
+"""The inputs of a verification: the user's own, or generated ones."""

@@ -1,0 +1,1 @@
+"""Decides whether a case passed: its outputs, its budgets and its baseline."""

@@ -1,0 +1,86 @@
+"""Fails the cases that have got worse since an earlier report."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sdkgen.cases import ALLOWED_PERCENT
+from sdkgen.errors import BadInputError
+from sdkgen.harness.failure import Failure
+from sdkgen.harness.results import REPORT_SCHEMA, CaseResult, Report
+from sdkgen.sizes import MIB, format_size
+
+
+def _time(milliseconds: float) -> str:
+    return f"{milliseconds:.1f} ms"
+
+
+def _size(count: float) -> str:
+    return format_size(int(count))
+
+
+# A rise must also pass the figure's noise, which would be a large share of a small value.
+_FIGURES: tuple[tuple[str, str, float, Callable[[float], str]], ...] = (
+    ("load_ms", "Cold load", 20, _time),
+    ("warm_load_ms", "Warm load", 20, _time),
+    ("run_ms", "The median run", 2, _time),
+    ("private_peak_bytes", "Private memory", 4 * MIB, _size),
+    ("java_heap_peak_bytes", "The Java heap", 8 * MIB, _size),
+    ("copied_bytes", "Copying", MIB, _size),
+)
+
+
+def read_baseline(path: Path) -> list[CaseResult]:
+    """The cases that passed."""
+    try:
+        document = json.loads(path.read_bytes())
+        if document["schema"] != REPORT_SCHEMA:
+            raise ValueError(f"its schema is {document['schema']!r}, not {REPORT_SCHEMA}")
+        cases = [CaseResult.from_json({"provider": "cpu", **case}) for case in document["cases"]]
+        for case in cases:
+            if not all(isinstance(getattr(case, f[0]), int | float | None) for f in _FIGURES):
+                raise ValueError(f"a figure of {case.label} is not a number")
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        why = f"it has no {error}" if isinstance(error, KeyError) else error
+        raise BadInputError(
+            f"Cannot use {path} as a baseline: {why}. Write one with `sdkgen verify --json`."
+        ) from None
+    return [case for case in cases if case.status == "passed"]
+
+
+def against_baseline(
+    report: Report, baseline: Sequence[CaseResult], percent: float = ALLOWED_PERCENT
+) -> Report:
+    """A baseline that covers no case fails them all, since it would guard nothing."""
+    earlier = [_counterpart(case, baseline) for case in report.cases]
+    cases = []
+    for case, before in zip(report.cases, earlier, strict=True):
+        problems = list(_regressions(case, before, percent)) if before else []
+        if before is None and case.status == "passed":
+            if any(earlier):
+                case = replace(case, notes=(*case.notes, "The baseline has no such case."))
+            else:
+                problems = ["No case of this run passed in the baseline. Write a new one."]
+        if problems and case.status != "failed":
+            reason = " ".join(problems)
+            case = replace(case, status="failed", failure=Failure.REGRESSION, reason=reason)
+        cases.append(case)
+    return replace(report, cases=tuple(cases))
+
+
+def _counterpart(case: CaseResult, baseline: Sequence[CaseResult]) -> CaseResult | None:
+    """From the same device, or else from one of its kind, since addresses and serials change."""
+    alike = [before for before in baseline if before.variant == case.variant]
+    same_device = [before for before in alike if before.device == case.device]
+    same_kind = [b for b in alike if case.device_model and b.device_model == case.device_model]
+    return next(iter(same_device + same_kind), None)
+
+
+def _regressions(case: CaseResult, before: CaseResult, percent: float) -> Iterator[str]:
+    if case.status == "skipped":
+        yield f"It passed in the baseline and is now skipped: {case.reason}"
+    for key, subject, noise, show in _FIGURES:
+        old, new = getattr(before, key), getattr(case, key)
+        if old is not None and new is not None and new - old > max(noise, old * percent / 100):
+            yield f"{subject} rose from {show(old)} to {show(new)}."

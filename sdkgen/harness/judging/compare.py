@@ -1,0 +1,127 @@
+"""Whether an output equals its reference, and if not, how it differs."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sdkgen.cases import Tolerance
+from sdkgen.harness.protocol.value_file import Array, Value
+from sdkgen.harness.results import OutputVerdict
+
+# Kernels differ between processors, and between packed and unpacked weights, in the order in which
+# they add. Every other type must be exact.
+TOLERANCES = {
+    "float64": Tolerance(1e-7, 1e-6),
+    "float32": Tolerance(1e-4, 1e-3),
+    "float16": Tolerance(5e-3, 1e-2),
+    "bfloat16": Tolerance(3e-2, 5e-2),
+}
+
+_ToleranceOf = Callable[[str], Tolerance | None]
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Stands for an output that changes from run to run, so that only its form can be checked."""
+
+    samples: tuple[Array, Array]
+
+    def problem_with(self, actual: Array) -> str | None:
+        first, second = self.samples
+        if actual.ndim != first.ndim or first.shape == second.shape != actual.shape:
+            return f"its shape is {list(actual.shape)}, expected one like {list(first.shape)}"
+        if _is_finite(first) and _is_finite(second) and not _is_finite(actual):
+            return "it holds NaN or an infinity"
+        return None
+
+
+def _is_finite(array: Array) -> bool:
+    return array.dtype.kind in "OU" or bool(np.isfinite(array.astype(np.float64)).all())
+
+
+def compare_output(
+    name: str,
+    actual: Value,
+    expected: Value | Noise,
+    tolerances: Mapping[str, Tolerance] | None = None,
+) -> OutputVerdict:
+    """`tolerances` replace the usual ones, by an output's name or else by an element type's."""
+    if isinstance(expected, Noise):
+        problem = expected.problem_with(np.asarray(actual))
+        return OutputVerdict(name, problem is None, None, problem)
+    chosen = {**TOLERANCES, **(tolerances or {})}
+
+    def tolerance_of(type_name: str) -> Tolerance | None:
+        return (tolerances or {}).get(name) or chosen.get(type_name)
+
+    parts = list(_compare("", actual, expected, tolerance_of))
+    reason = next((problem for _, problem in parts if problem), None)
+    worst = max((error for error, _ in parts), default=0.0)
+    return OutputVerdict(name, reason is None, worst if math.isfinite(worst) else None, reason)
+
+
+def _compare(
+    where: str, actual: Any, expected: Any, tolerance_of: _ToleranceOf
+) -> Iterator[tuple[float, str | None]]:
+    """For each tensor inside, its largest error and any problem."""
+    if actual is None or expected is None:
+        if actual is not expected:
+            yield math.inf, f"{where}it has {'no' if actual is None else 'an unexpected'} value"
+    elif isinstance(actual, list):
+        if len(actual) != len(expected):
+            yield math.inf, f"{where}it has {len(actual)} elements, expected {len(expected)}"
+        for index, pair in enumerate(zip(actual, expected, strict=False)):
+            yield from _compare(f"{where}in element {index}, ", *pair, tolerance_of)
+    elif isinstance(actual, dict):
+        if actual.keys() != expected.keys():
+            yield math.inf, f"{where}its keys are {list(actual)}, expected {list(expected)}"
+        else:
+            values = np.array(list(actual.values()))
+            wanted = np.array(
+                [expected[key] for key in actual],
+                values.dtype if values.dtype.kind == "f" else None,
+            )
+            yield _compare_tensors(where, values, wanted, tolerance_of)
+    else:
+        yield _compare_tensors(where, actual, np.asarray(expected), tolerance_of)
+
+
+def _compare_tensors(
+    where: str, actual: Array, expected: Array, tolerance_of: _ToleranceOf
+) -> tuple[float, str | None]:
+    if actual.shape != expected.shape:
+        return (
+            math.inf,
+            f"{where}its shape is {list(actual.shape)}, expected {list(expected.shape)}",
+        )
+    if actual.dtype.kind in "OU":
+        wrong = np.asarray(actual != expected)
+        errors = np.where(wrong, math.inf, 0.0)
+    elif actual.dtype != expected.dtype:
+        return math.inf, f"{where}its type is {actual.dtype}, expected {expected.dtype}"
+    else:
+        wrong, errors = _compare_numbers(actual, expected, tolerance_of(actual.dtype.name))
+    if not wrong.any():
+        return float(errors.max(initial=0.0)), None
+    index = np.unravel_index(np.argmax(np.where(wrong, errors, -1.0)), wrong.shape)
+    return float(errors.max()), (
+        f"{where}{np.count_nonzero(wrong)} of {wrong.size} elements differ; the worst, at "
+        f"{[int(i) for i in index]}, is {actual[index]!s} and should be {expected[index]!s}"
+    )
+
+
+def _compare_numbers(
+    actual: Array, expected: Array, tolerance: Tolerance | None
+) -> tuple[Array, Array]:
+    with np.errstate(invalid="ignore", over="ignore"):
+        got, wanted = actual.astype(np.float64), expected.astype(np.float64)
+        same = (actual == expected) | (np.isnan(got) & np.isnan(wanted))
+        difference = np.abs(got - wanted)
+        errors = np.where(same, 0.0, np.where(np.isfinite(difference), difference, math.inf))
+        if tolerance is None:
+            return np.asarray(~same), errors
+        allowed = tolerance.absolute + tolerance.relative * np.abs(wanted)
+        return np.asarray(~same & ~(np.isfinite(errors) & (errors <= allowed))), errors

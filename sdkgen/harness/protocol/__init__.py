@@ -1,0 +1,1 @@
+"""The files through which the harness and a runner talk."""

@@ -1,0 +1,77 @@
+"""What a runner is asked to do, and what it reports, as lines of `key=value`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sdkgen.codegen.sdk import ModelClass
+from sdkgen.errors import BadInputError
+from sdkgen.harness.failure import Failure
+from sdkgen.harness.protocol.value_file import Value
+from sdkgen.model.weight_files import find_weight_file
+from sdkgen.schema.error_codes import ERROR_CODES
+
+
+@dataclass(frozen=True)
+class Job:
+    """Loads one model and runs it."""
+
+    model: ModelClass
+    path: Path
+    inputs: Mapping[str, Value]
+    timed_runs: int = 0
+    """How many follow the first run, whose outputs are kept."""
+    warm_loads: int = 0
+    """How often the model is then loaded and run again in the same process."""
+
+    def files(self) -> dict[str, Path]:
+        """By their names inside the model's folder."""
+        weights = {name: find_weight_file(self.path, name) for name in self.model.spec.weight_files}
+        return {self.path.name: self.path, **weights}
+
+
+def file_sizes(jobs: Iterable[Job]) -> list[int]:
+    return [path.stat().st_size for job in jobs for path in job.files().values()]
+
+
+@dataclass
+class Outcome:
+    facts: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    outputs: dict[str, Value] = field(default_factory=dict)
+    failure: str | None = None
+    log: str = ""
+    failure_kind: Failure | None = None
+
+    def text(self, key: str) -> str | None:
+        return next(iter(self.facts[key]), None)
+
+    def whole(self, key: str) -> int | None:
+        return next(map(int, self.facts[key]), None)
+
+    def numbers(self, key: str) -> list[float]:
+        return list(map(float, self.facts[key]))
+
+    @property
+    def error_code(self) -> str | None:
+        number = self.whole("error_code")
+        return next((code.name for code in ERROR_CODES if code.number == number), None)
+
+
+def format_record(pairs: Iterable[tuple[str, object]]) -> str:
+    lines = [f"{key}={value}" for key, value in pairs]
+    for line in lines:
+        if "\n" in line or "\r" in line or line.encode(errors="replace").decode() != line:
+            raise BadInputError(f"Cannot hand {line!r} to the runner. Rename the file.")
+    return "\n".join(lines) + "\n\n"
+
+
+def parse_records(text: str) -> list[Outcome]:
+    """Leaves out a last record that the runner did not live to finish."""
+    outcomes = []
+    for record in text.split("\n\n")[:-1]:
+        outcome = Outcome()
+        for key, _, value in (line.partition("=") for line in record.split("\n")):
+            outcome.facts[key].append(value)
+        outcomes.append(outcome)
+    return outcomes

@@ -1,0 +1,138 @@
+"""The results of a verification. Their fields are the keys of the JSON report."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, Self
+
+from sdkgen.cases import Case
+from sdkgen.harness.failure import Failure
+
+REPORT_SCHEMA = 1
+
+Status = Literal["passed", "failed", "skipped"]
+
+
+@dataclass(frozen=True)
+class OutputVerdict:
+    name: str
+    ok: bool
+    max_abs_error: float | None
+    """None if there is no finite one."""
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class CaseResult:
+    device: str
+    binding: str
+    source: str
+    weights: str
+    """The mode that was really used, or the one asked for if the model did not load."""
+    provider: str
+    status: Status
+    reason: str | None = None
+    error_code: str | None = None
+    runtime: str | None = None
+    load_ms: float | None = None
+    """The first load of a fresh process whose SDK cache is empty."""
+    first_run_ms: float | None = None
+    run_ms: float | None = None
+    """The median of the runs after the first."""
+    private_peak_bytes: int | None = None
+    java_heap_peak_bytes: int | None = None
+    mapped_bytes: int | None = None
+    copied_bytes: int | None = None
+    cached_bytes: int | None = None
+    route: str | None = None
+    providers: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    outputs: tuple[OutputVerdict, ...] = ()
+    log: str = ""
+    failure: Failure | None = None
+    device_model: str | None = None
+    requested_weights: str | None = None
+    requested_runtime: str | None = None
+    in_app: bool = False
+    warm_load_ms: float | None = None
+    run_p95_ms: float | None = None
+    java_heap_limit_bytes: int | None = None
+    retained_bytes: int | None = None
+    """Private memory that stays after the last load was closed."""
+    memory: tuple[tuple[int, int], ...] = ()
+    """Milliseconds since the load began, and private bytes."""
+    test: str | None = None
+    """The pytest test that ran the case."""
+    model: str | None = None
+    """Its name in the project, if several models were verified together."""
+
+    @classmethod
+    def of(cls, case: Case, status: Status, **fields: Any) -> Self:
+        identity = {
+            "device": case.device,
+            "binding": case.binding,
+            "source": case.source,
+            "weights": case.weights,
+            "provider": case.provider,
+            "requested_weights": case.weights,
+            "requested_runtime": case.runtime,
+            "in_app": case.in_app,
+        }
+        return cls(status=status, **{**identity, **fields})
+
+    @classmethod
+    def from_json(cls, document: Mapping[str, Any]) -> Self:
+        """Ignores keys that a later release added."""
+        fields = {key: value for key, value in document.items() if key in cls.__annotations__}
+        for key in ("providers", "notes"):
+            fields[key] = tuple(fields.get(key, ()))
+        fields["memory"] = tuple(map(tuple, fields.get("memory", ())))
+        fields["outputs"] = tuple(
+            OutputVerdict(item["name"], item["ok"], item["max_abs_error"], item.get("reason"))
+            for item in fields.get("outputs", ())
+        )
+        fields["failure"] = Failure(fields["failure"]) if fields.get("failure") else None
+        return cls(**fields)
+
+    @property
+    def variant(self) -> str:
+        """What was asked of the device."""
+        words = [self.binding, self.source, self.requested_weights or self.weights]
+        words += [self.provider] * (self.provider != "cpu") + ["in-app"] * self.in_app
+        return " ".join(filter(None, [self.model, *words, self.requested_runtime]))
+
+    @property
+    def label(self) -> str:
+        return f"{self.device} {self.variant}"
+
+    @property
+    def blames_device(self) -> bool:
+        return self.failure is not None and self.failure.blames_device
+
+
+@dataclass(frozen=True)
+class Report:
+    model: str
+    cases: tuple[CaseResult, ...]
+
+    @property
+    def ok(self) -> bool:
+        """A run in which no case of some model ran is not ok."""
+        passed = {case.model for case in self.cases if case.status == "passed"}
+        return bool(passed) and all(c.status != "failed" and c.model in passed for c in self.cases)
+
+    @property
+    def exit_code(self) -> int:
+        """3 if devices are all that failed."""
+        failed = [case for case in self.cases if case.status == "failed"]
+        if failed and all(case.blames_device for case in failed):
+            return 3
+        return 0 if self.ok else 1
+
+    def problems(self) -> str:
+        """One line for each case that did not pass."""
+        return "\n".join(f"{c.label} {c.status}: {c.reason}" for c in self.cases if c.reason)
+
+    def to_json(self) -> str:
+        document = {"schema": REPORT_SCHEMA, "ok": self.ok, **asdict(self)}
+        return json.dumps(document, indent=2, allow_nan=False) + "\n"

@@ -1,0 +1,1 @@
+"""The tables of core/tables, from which every language gets its options, enums and codes."""

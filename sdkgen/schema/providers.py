@@ -1,0 +1,23 @@
+"""The execution providers that sdkgen knows by name."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sdkgen.schema.options import Form
+from sdkgen.schema.tables import read_table
+
+
+@dataclass(frozen=True)
+class Provider:
+    runtime_name: str
+    summary: str
+    factory: str | None = None
+    phones: Collection[str] = ()
+
+    def has_factory_in(self, form: Form) -> bool:
+        is_reachable = {"objc": "ios" in self.phones, "typescript": bool(self.phones)}
+        return self.factory is not None and is_reachable.get(form, True)
+
+
+PROVIDERS = {word: Provider(**row) for word, row in read_table("providers").items()}
+CPU = "cpu"

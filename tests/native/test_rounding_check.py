@@ -1,0 +1,49 @@
+"""Models that amplify rounding until ONNX Runtime disagrees with itself."""
+
+import numpy as np
+from onnx import numpy_helper
+
+from sdkgen.cases import Case
+from sdkgen.harness.verification import verify
+from tests.rigs import models
+from tests.rigs.models import node
+
+
+def chaotic(seed):
+    """x86 lays a convolution out anew unless weights are mapped, and then adds in another order."""
+    nodes = [
+        node("Conv", ["x", "w"], ["sum"]),
+        node("Mul", ["sum", "huge"], ["angle"]),
+        node("Sin", ["angle"], ["y"]),
+    ]
+    weights = [
+        models.weight("w", seed, (32, 32, 3, 3)),
+        numpy_helper.from_array(np.float32(1e6), "huge"),
+    ]
+    return models.model(
+        nodes, [models.tensor("x", shape=[1, 32, 8, 8])], [models.tensor("y")], weights
+    )
+
+
+def test_it_passes_on_what_onnxruntime_gives_in_the_same_settings_and_nothing_else(disk_path):
+    model, other = (models.save(chaotic(seed), disk_path / f"{seed}.onnx") for seed in (0, 1))
+    cases = [Case(weights="mapped", runtime="1.24.2")]
+
+    [right] = verify(model, cases, runs=0).cases
+    [wrong] = verify(model, cases, runs=0, deployed=other).cases
+
+    assert right.status == "passed", right.reason
+    assert any("amplifies rounding" in note for note in right.notes)
+    assert wrong.failure == "mismatch"
+
+
+def test_a_fault_of_one_runtime_version_fails_and_is_blamed_on_it(disk_path):
+    """1.22 does not square a value when it has no axis to sum over."""
+    axes = numpy_helper.from_array(np.zeros(0, np.int64), "axes")
+    nodes = [node("ReduceSumSquare", ["x", "axes"], ["y"], noop_with_empty_axes=1)]
+    proto = models.model(nodes, [models.tensor("x", shape=[4])], [models.tensor("y")], [axes])
+
+    [case] = verify(models.save(proto, disk_path / "m.onnx"), [Case(runtime="1.22.0")]).cases
+
+    assert case.failure == "mismatch"
+    assert "it is that version which differs" in case.notes[-1]

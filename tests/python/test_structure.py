@@ -1,0 +1,48 @@
+"""The core's includes run one way, and the folders of the SDKs hold only what an app receives.
+
+import-linter does the same for Python's imports, from the contracts in pyproject.toml.
+"""
+
+import posixpath
+import re
+
+import pytest
+
+from sdkgen.codegen.sdk import Sdk
+from sdkgen.codegen.targets import TARGETS, renderer_for
+from sdkgen.resources import ROOT
+from tests.rigs.native.core import core_sources
+
+LAYERS = ("tables", "base", "onnx", "runtime", "values", "cache", "source", "load", "run")
+
+
+def wrong_includes(sources):
+    """Those that name a later layer, or no file of the core from where they stand."""
+    for path, text in sources.items():
+        allowed = LAYERS[: LAYERS.index(path.split("/")[1]) + 1]
+        for name in re.findall(r'^\s*#\s*include\s*"(.+)"', text, re.MULTILINE):
+            header = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+            if header not in sources or header.split("/")[1] not in allowed:
+                yield f"{path}: {name}"
+
+
+def test_a_layer_of_the_core_includes_only_those_before_it():
+    assert {path.split("/")[1] for path in core_sources()} == set(LAYERS)
+    assert list(wrong_includes(core_sources())) == []
+
+
+@pytest.mark.parametrize("name", ["../run/session.h", "session.h", "../../handles.h"])
+def test_a_wrong_include_is_found(name):
+    sources = core_sources() | {"core/cache/new.h": f'#include "{name}"\n'}
+
+    assert list(wrong_includes(sources)) == [f"core/cache/new.h: {name}"]
+
+
+@pytest.mark.parametrize("folder", ["android", "ios", "react_native"])
+def test_an_app_receives_every_file_of_the_folder(folder):
+    render = renderer_for(Sdk("Sdkgen", "sdkgen.runtime", ()))
+    generated = {text for target in TARGETS.values() for text in target.own_files(render).values()}
+    sources = render.sources(f"{folder}/**/*", folder)
+
+    assert len(sources) == sum(path.is_file() for path in (ROOT / folder).rglob("*")) > 0
+    assert [path for path, text in sources.items() if text not in generated] == []

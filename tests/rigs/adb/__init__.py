@@ -1,0 +1,1 @@
+"""A real adbd and adb server, in a network namespace of their own."""

@@ -1,0 +1,1 @@
+"""Android's build tools and a phone, with stand-ins for what cannot run here."""

@@ -1,0 +1,47 @@
+"""Runs JUnit tests on Android 14's own framework classes, over a real APK."""
+
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from sdkgen.toolchain.jdk import build_jar
+from sdkgen.toolchain.sources import write_sources
+from tests.rigs.android.tools import android_jar, robolectric_framework
+from tests.rigs.downloads import maven
+from tests.rigs.native.programs import classpath, run_java
+
+
+@dataclass(frozen=True)
+class App:
+    apk: Path
+    manifest: Path
+    classes: Path
+    libraries: Path
+
+
+def run_robolectric(test: str, sources: dict[str, str], app: App, scratch: Path, cwd=None) -> str:
+    libraries = maven("org.robolectric:robolectric:4.16.1", "junit:junit:4.13.2", dependencies=True)
+    for archive in [path for path in libraries if path.suffix == ".aar"]:
+        with zipfile.ZipFile(archive) as aar:
+            libraries.append(Path(aar.extract("classes.jar", scratch / archive.stem)))
+    framework = robolectric_framework()
+    jars = [app.classes, *(path for path in libraries if path.suffix == ".jar"), framework]
+    tests = build_jar(sources, options=["-proc:none", "-cp", classpath(android_jar(), *jars)])
+    properties = f"android_resource_apk={app.apk}\nandroid_merged_manifest={app.manifest}\n"
+    write_sources(scratch / "config", {"com/android/tools/test_config.properties": properties})
+    options = [
+        "-Drobolectric.offline=true",
+        f"-Drobolectric.dependency.dir={framework.parent}",
+        f"-Djava.library.path={app.libraries}",
+        f"-Djava.io.tmpdir={scratch}",
+        "--add-opens=java.base/java.io=ALL-UNNAMED",
+        "-XX:TieredStopAtLevel=1",
+    ]
+    return run_java(
+        [tests, scratch / "config", *jars],
+        "org.junit.runner.JUnitCore",
+        test,
+        options=options,
+        cwd=cwd,
+        env={"LD_LIBRARY_PATH": str(app.libraries)},
+    )

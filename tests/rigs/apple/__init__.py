@@ -1,0 +1,1 @@
+"""Swift and iOS objects, with stand-ins for Xcode and CocoaPods."""

@@ -1,0 +1,73 @@
+"""Debian's Swift compiler and package manager, which need their own suite's libraries."""
+
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+
+from sdkgen.cache import cached_folder, digest
+from sdkgen.toolchain.sources import write_sources
+from tests.rigs.adb.tools import adb_tools
+from tests.rigs.debian.packages import SWIFT
+from tests.rigs.native.programs import run
+
+_STAND_INS = Path(__file__).parent / "stand_ins/swift"
+_FRONTEND = ("swift-frontend", "-enable-objc-interop", "-I", "/stand-ins", "-I", "/modules")
+_STANDARD_LIBRARY = "usr/libexec/swift/lib/swift/linux/Swift.swiftmodule"
+# The importer drops every method with an NSError ** unless the standard library has this type.
+_ERROR_POINTER = """
+@frozen public struct AutoreleasingUnsafeMutablePointer<Pointee> {
+  public let _rawValue: Builtin.RawPointer
+}
+"""
+
+
+def swift_tool(folder: Path, *argv: str, modules: Path | None = None) -> str:
+    """Runs in `folder`, with no network."""
+    command = [adb_tools().bwrap, "--die-with-parent", "--unshare-net", "--clearenv"]
+    command += ["--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--setenv", "HOME", "/tmp"]
+    command += ["--setenv", "PATH", "/usr/libexec/swift/bin:/usr/bin"]
+    for name in ("bin", "lib", "lib64"):
+        command += ["--symlink", f"usr/{name}", f"/{name}"]
+    binds = {"/usr": SWIFT.root / "usr", "/stand-ins": _STAND_INS, "/modules": modules}
+    for remote, local in binds.items():
+        command += ["--ro-bind", local, remote] if local else []
+    inside = f"/work/{folder.name}"
+    return run([*command, "--bind", folder, inside, "--chdir", inside, *argv])
+
+
+def _standard_library() -> Path:
+    def fill(folder: Path) -> None:
+        interface = SWIFT.root / _STANDARD_LIBRARY / "x86_64-pc-linux-gnu.swiftinterface"
+        (folder / "Swift.swiftinterface").write_text(interface.read_text() + _ERROR_POINTER)
+        build = ("-compile-module-from-interface", "Swift.swiftinterface", "-module-name", "Swift")
+        swift_tool(folder, "swift-frontend", *build, "-parse-stdlib", "-o", "Swift.swiftmodule")
+
+    key = digest(SWIFT.root.name, _ERROR_POINTER)
+    return cached_folder(f"swift/{key}", fill) / "Swift.swiftmodule"
+
+
+def _stand_in_modules() -> Path:
+    library = _standard_library()
+
+    def fill(folder: Path) -> None:
+        shutil.copy(library, folder)
+        for name in ("Foundation", "SwiftUI"):
+            source = f"/stand-ins/{name}.swift"
+            output = ("-module-name", name, "-o", f"{name}.swiftmodule")
+            swift_tool(folder, *_FRONTEND, "-emit-module", source, *output, modules=folder)
+
+    texts = [path.read_text() for path in sorted(_STAND_INS.rglob("*")) if path.is_file()]
+    return cached_folder(f"swift/{digest(str(library), *texts)}", fill)
+
+
+def type_check(folder: Path, headers: Path, sources: Mapping[str, str]) -> str:
+    """In Swift 6. Its own importer reads `headers`, over stand-ins for Foundation and SwiftUI."""
+    module = headers.parent.name
+    files = {f"include/{path.name}": path.read_text() for path in headers.iterdir()}
+    files["include/module.modulemap"] = (
+        f'module {module} {{ umbrella header "{module}.h" export * }}'
+    )
+    write_sources(folder, {**files, **sources})
+    options = ["-typecheck", "-swift-version", "6", "-parse-as-library", "-module-name", "App"]
+    options += ["-I", "include", "-warnings-as-errors", "-Xcc", "-Werror", "-diagnostic-style=llvm"]
+    return swift_tool(folder, *_FRONTEND, *options, *sources, modules=_stand_in_modules())

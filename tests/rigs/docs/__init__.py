@@ -1,0 +1,1 @@
+"""The code blocks of the manual and of generated READMEs."""

@@ -1,0 +1,1 @@
+"""Provokes and detects faults: kills, full disks, sanitizers and soaks."""

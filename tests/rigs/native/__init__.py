@@ -1,0 +1,1 @@
+"""Builds and runs programs against the core and the generated SDKs."""

@@ -1,0 +1,14 @@
+"""The C++ core on its own, for programs that call it directly."""
+
+from functools import cache
+
+from sdkgen.codegen.sdk import Sdk
+from sdkgen.codegen.targets import renderer_for
+from sdkgen.codegen.targets.cpp.files import core_files
+from sdkgen.toolchain.sources import under
+
+
+@cache
+def core_sources() -> dict[str, str]:
+    """With the generated headers, under the names that the checkout has. Never change it."""
+    return under("sdk", core_files(renderer_for(Sdk("Sdkgen", "sdkgen.runtime", ())), "sdk"))

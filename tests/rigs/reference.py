@@ -1,7 +1,0 @@
-from pathlib import Path
-
-from sdkgen.harness.reference import Reference
-
-
-def reference_outputs(model: Path, spec, inputs):
-    return Reference(model, spec).run(inputs)
