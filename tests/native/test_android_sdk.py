@@ -90,7 +90,7 @@ def test_its_sources_load_under_robolectric(playground, classes, apk, disk_path)
         cwd=playground.folder,
     )
 
-    assert "OK (4 tests)" in output
+    assert "OK (5 tests)" in output
 
 
 def test_the_readmes_snippets_compile(playground, classes):
