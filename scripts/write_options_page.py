@@ -1,5 +1,6 @@
 """Rewrites docs/options.md from the tables in core/tables."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from sdkgen.codegen.option_docs import default_of
@@ -46,7 +47,7 @@ and Kotlin, and a property in Swift, Objective-C and TypeScript. A project can a
 | `sdkgen.toml` | `options = {{ weights = "mapped", intra_op_threads = 2, cache_budget = "1G" }}` |
 
 In Java, an option that takes several values adds one with each call, and `useExtensions()` takes no
-argument. Objective-C has the same names as Swift.
+argument. What this page says of Swift also holds for Objective-C.
 
 ## Load options
 
@@ -86,12 +87,19 @@ def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def _names(option: Option) -> str:
     """The name that most languages use, then the exceptions."""
-    usual = Option(option.name, option.type, "").name_in("java")
     present = [form for form in _LANGUAGES if form not in option.not_in]
     notes = [f"{_LANGUAGES[form]}: `{option.names[form]}`" for form in option.names]
     if len(present) < len(_LANGUAGES):
         notes.append(f"only in {' and '.join(_LANGUAGES[form] for form in present)}")
-    return f"`{usual}`" + (f" ({'; '.join(notes)})" if notes else "")
+    return f"`{option.camel_case}`" + (f" ({'; '.join(notes)})" if notes else "")
+
+
+def _effect(option: Option) -> str:
+    languages = defaultdict(list)
+    for form, note in option.notes.items():
+        languages[note].append(_LANGUAGES[form])
+    notes = (f"*{' and '.join(names)}:* {note}" for note, names in languages.items())
+    return " ".join((option.summary, *notes))
 
 
 def _option_table(group: OptionGroup) -> str:
@@ -99,7 +107,7 @@ def _option_table(group: OptionGroup) -> str:
         default = default_of(option, lambda member: f"`{member.word}`") or "none"
         values = f"[`{option.type}`](#enums)" if option.enum else _VALUES[option.type]
         key = "" if "project" in option.not_in else f"`{option.name}`"
-        cells = [_names(option), values, default[0].upper() + default[1:], option.summary]
+        cells = [_names(option), values, default[0].upper() + default[1:], _effect(option)]
         return [*cells, key] if group is LOAD_OPTIONS else cells
 
     header = ["Option", "Value", "Default", "Effect"]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from sdkgen.schema.enums import EnumMember
-from sdkgen.schema.options import Option
+from sdkgen.schema.options import Form, Option
 from sdkgen.sizes import format_size
 
 SpellMember = Callable[[EnumMember], str]
@@ -22,6 +22,11 @@ def default_of(option: Option, spell: SpellMember) -> str | None:
     return f"`{option.default}`" if option.type == "text" else str(option.default)
 
 
-def description(option: Option, spell: SpellMember) -> str:
+def description(option: Option, language: Form, spell: SpellMember) -> str:
     default = default_of(option, spell)
-    return option.summary + (f" The default is {default}." if default else "")
+    sentences = (
+        option.summary,
+        option.notes.get(language),
+        default and f"The default is {default}.",
+    )
+    return " ".join(filter(None, sentences))

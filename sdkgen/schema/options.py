@@ -1,8 +1,9 @@
 """The options of a load and of a run."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from sdkgen.schema.enums import ENUMS, Enum
 from sdkgen.schema.tables import read_table
@@ -12,6 +13,11 @@ Form = Literal["java", "objc", "typescript", "project"]
 
 OptionValues = Mapping[str, Any]
 """By the options' names, as sdkgen.toml has them: an enum's member or a provider is its word."""
+
+# The types whose rows must give a default, with the default's own type.
+_SCALARS: dict[str, type] = {"flag": bool, "opt_in": bool, "count": int, "size": int, "enum": str}
+_TEXTS = ("text", "texts", "texts_by_name", "sizes_by_name", "providers")
+_APP_ONLY = ("folder", "listener", "cancellation", "executor")
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,7 @@ class Option:
     default_in_words: str | None = None
     inherits: bool = False
     names: Mapping[Form, str] = field(default_factory=dict)
+    notes: Mapping[Form, str] = field(default_factory=dict)
     not_in: Collection[Form] = ()
 
     @property
@@ -37,10 +44,13 @@ class Option:
         """The type, with all enums as one."""
         return "enum" if self.enum else self.type
 
-    def name_in(self, form: Form) -> str:
+    @property
+    def camel_case(self) -> str:
         first, *rest = self.name.split("_")
-        usual = self.name if form == "project" else first + "".join(map(str.capitalize, rest))
-        return self.names.get(form, usual)
+        return first + "".join(map(str.capitalize, rest))
+
+    def name_in(self, language: Form) -> str:
+        return self.names.get(language, self.camel_case)
 
     @property
     def setting_name(self) -> str:
@@ -58,11 +68,41 @@ class OptionGroup:
         return [option for option in self.options.values() if form not in option.not_in]
 
 
-def _group(name: str, summary: str, rows: Mapping[str, Any]) -> OptionGroup:
-    return OptionGroup(name, summary, {key: Option(key, **row) for key, row in rows.items()})
+def _mistakes(option: Option, is_load: bool) -> Iterator[str]:
+    """Those that would otherwise show late, in one language's compiler or not at all."""
+    if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", option.name):
+        yield "its name must be in snake_case"
+    if option.kind not in (*_SCALARS, *_TEXTS, *_APP_ONLY) or option.type == "enum":
+        yield f"{option.type} is neither a type of option nor an enum"
+    languages = {*option.names, *option.notes}
+    if "project" in languages or not {*languages, *option.not_in} <= set(get_args(Form)):
+        yield "names and notes take java, objc and typescript, and not_in also takes project"
+    if is_load and option.type in _APP_ONLY and "project" not in option.not_in:
+        yield f"sdkgen.toml cannot give a {option.type}, so not_in must have project"
+    if option.kind in _SCALARS and option.default is None and not option.inherits:
+        yield "it needs a default"
+    expected = str if option.type == "text" else _SCALARS.get(option.kind)
+    for default in (option.default, option.default_on_arm32):
+        if default is not None and type(default) is not expected:
+            yield f"{default!r} cannot be the default of a {option.type}"
+        elif default is not None and option.enum and default not in option.enum.words:
+            yield f"its default must be one of {', '.join(option.enum.words)}"
 
 
-_TABLE = read_table("options")
-LOAD_OPTIONS = _group("LoadOptions", "How to load a model.", _TABLE["load"])
-RUN_OPTIONS = _group("RunOptions", "How to run a model once.", _TABLE["run"])
-OPTION_GROUPS = (LOAD_OPTIONS, RUN_OPTIONS)
+def read_groups(table: Mapping[str, Any]) -> tuple[OptionGroup, OptionGroup]:
+    groups = {
+        group: {name: Option(name, **row) for name, row in rows.items()}
+        for group, rows in table.items()
+    }
+    for group, options in groups.items():
+        for name, option in options.items():
+            unknown = [] if group in ("load", "run") else ["it must be under load or run"]
+            if mistakes := [*unknown, *_mistakes(option, is_load=group == "load")]:
+                raise ValueError(f"[{group}.{name}] in options.toml: {mistakes[0]}.")
+    return (
+        OptionGroup("LoadOptions", "How to load a model.", groups["load"]),
+        OptionGroup("RunOptions", "How to run a model once.", groups["run"]),
+    )
+
+
+OPTION_GROUPS = LOAD_OPTIONS, RUN_OPTIONS = read_groups(read_table("options"))

@@ -1,4 +1,4 @@
-"""The Android driver, whole, against the real adbd and the stand-ins of rigs/android_tools.py."""
+"""The Android driver, whole, against the real adbd and the stand-ins of rigs/android."""
 
 import shutil
 import subprocess

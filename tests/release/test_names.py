@@ -17,6 +17,8 @@ RELEASED = {
     for kind, words in tomllib.loads((RECORDED / "reserved_names.toml").read_text()).items()
 }
 SAMPLE_MODELS = ("net", "scale", "decoder", "containers")
+# A class that is nested in one of these is in scope in each model's code.
+EXTENDED_BY_MODELS = ("Model", "ModelOutputs", "NativeResource", "OutputSelection")
 
 
 def model_class(name):
@@ -73,6 +75,13 @@ def names_taken_by_the_sdk(files):
         file = PurePosixPath(path)
         if file.suffix == ".java" and file.parent.name == "verified":
             yield file.stem
+            if file.stem in EXTENDED_BY_MODELS:
+                yield from re.findall(r"^ +(?:\w+ )*(?:class|interface|enum) (\w+)", text, re.M)
+        elif path == "src/runtime.ts":
+            exports = " ".join(re.findall(r"^export .*?;", text, re.M | re.S))
+            yield from re.findall(r"\b[A-Z]\w*", exports)
+        elif path == "src/tables.ts":
+            yield from re.findall(r"^export (?:type|interface) (\w+)", text, re.M)
         elif file.suffix in (".h", ".mm") and file.stem.startswith("Verified"):
             yield file.stem.removeprefix("Verified")
             yield from re.findall(r"(?:@interface |@protocol |ENUM\(\w+, |\(\^)Verified(\w+)", text)
@@ -87,5 +96,5 @@ def test_no_class_of_the_sdk_has_a_name_that_a_model_can_have(sdks):
     of_models = f"(Onnx)?({'|'.join(SAMPLE_MODELS)})(Inputs|Outputs|SelectedOutputs|Selection)?"
     own = {name for name in found if name.isalnum() and not re.fullmatch(of_models, name, re.I)}
 
-    assert {"Reaper", "Bridge", "WeightsMode"} <= own
+    assert {"Reaper", "Bridge", "ModelError", "TensorData"} <= own
     assert own - safe == set()

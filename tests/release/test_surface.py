@@ -2,6 +2,7 @@
 
 import pytest
 
+from sdkgen.schema.options import LOAD_OPTIONS
 from tests.release.listing import RECORDED, list_surface
 
 PARTS = "cli python reports templates java_android java_jvm objc typescript"
@@ -18,6 +19,23 @@ EXIT_CODES = {
     "pack sample.toml -o out": 2,
 }
 
+OPTION_DEFAULTS = {
+    "weights": "auto",
+    "cache_budget": 4 << 30,
+    "heap_fallback_limit": 128 << 20,
+    "align_weights": False,
+    "check_symbolic_dimensions": True,
+    "intra_op_threads": 0,
+    "inter_op_threads": 0,
+    "optimization": "all",
+    "execution_mode": "sequential",
+    "arena": True,
+    "memory_pattern": True,
+    "log_severity": "warning",
+    "use_extensions": False,
+    "provider_policy": "require",
+}
+
 
 @pytest.fixture(scope="module")
 def surface(version, sdks):
@@ -30,6 +48,10 @@ def test_nothing_was_removed(surface, part):
 
     assert len(released) > 30
     assert sorted(released - surface[part]) == []
+
+
+def test_options_keep_their_defaults():
+    assert {name: LOAD_OPTIONS.options[name].default for name in OPTION_DEFAULTS} == OPTION_DEFAULTS
 
 
 @pytest.mark.parametrize(("command", "code"), EXIT_CODES.items())

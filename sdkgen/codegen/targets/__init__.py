@@ -20,7 +20,10 @@ class Target:
 
     def files(self, render: Renderer) -> Files:
         """All that `generate` writes into the target's folder."""
-        files = self.own_files(render) | notice_files("")
+        files = self.own_files(render)
+        # The iOS package of an SDK called License takes that name, and has the licence inside.
+        taken = {path.partition("/")[0].casefold() for path in files}
+        files |= {p: text for p, text in notice_files("").items() if p.casefold() not in taken}
         return {path: with_banner(path, text) for path, text in files.items()}
 
 

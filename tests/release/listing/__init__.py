@@ -25,13 +25,18 @@ def list_surface(version: Version, sdks: Path) -> dict[str, set[str]]:
     entries = ("src/index.ts", "src/onnxruntime.ts")
     lister = ["node", _HERE / "typescript.cjs", app_tools() / "typescript", *entries]
     exports = json.loads((package / "package.json").read_text())["exports"]
+    metro = run_node(["node", "-p", "Object.keys(require('./metro.js')).join(' ')"], package)
     facts = {
         **json.loads((project / "surface.json").read_text()),
         "templates": version.sdkgen("templates", cwd=project).splitlines(),
         "java_android": java_facts(java_jar(sdks, "android")),
         "java_jvm": java_facts(java_jar(sdks, "jvm")),
         "objc": objc_facts(sdks / OBJC_HEADERS),
-        "typescript": [*run_node(lister, package).splitlines(), *(f"entry {e}" for e in exports)],
+        "typescript": [
+            *run_node(lister, package).splitlines(),
+            *(f"entry {entry}" for entry in exports),
+            *(f"metro {name}" for name in metro.split()),
+        ],
     }
     return {part: set(lines) for part, lines in facts.items()}
 

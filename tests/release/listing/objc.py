@@ -11,6 +11,7 @@ from tests.rigs.native.programs import run
 _NODE = re.compile(r"^([|` -]*)(super|\w+)(.*)$")
 # The name, then the type as it was written, then any attributes.
 _DECLARATION = re.compile(r"(?:[-+] )?[\w:]+(?= ')|\w+$")
+_TYPED = ("TypedefDecl", "VarDecl", "FunctionDecl")
 _OWNERSHIP = re.compile(r" ?__(strong|autoreleasing) ?")
 
 
@@ -43,7 +44,7 @@ def objc_facts(headers: Path):
     yield from (f"header {path.name}" for path in headers.iterdir())
     dump = ["-Xclang", "-ast-dump", "-Xclang", "-ast-dump-filter=Verified"]
     for node in _parse(run([*objc_command(headers), *dump, headers / "VerifiedSDK.h"])):
-        if node.kind in ("ObjCInterfaceDecl", "EnumDecl", "TypedefDecl", "VarDecl"):
+        if node.kind in ("ObjCInterfaceDecl", "ObjCProtocolDecl", "EnumDecl", *_TYPED):
             yield from _declaration_facts(node)
 
 
@@ -57,7 +58,7 @@ def _parse(dump: str) -> list[_Node]:
 
 
 def _declaration_facts(node):
-    is_typed = node.kind in ("TypedefDecl", "VarDecl")
+    is_typed = node.kind in _TYPED
     yield from _with_swift(f"{node.name}: {node.type}" if is_typed else node.name, node)
     yield from (f"{node.name} extends {parent.type}" for parent in node.of_kind("super"))
     positions = count()

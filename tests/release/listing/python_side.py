@@ -32,6 +32,7 @@ def command_facts(command, path):
             if option.multiple:
                 yield f"{path} {spelling} repeats"
             yield from choices_of(option, f"{path} {spelling}")
+            yield from default_of(option, f"{path} {spelling}")
     if isinstance(command, click.Group):
         for name in command.list_commands(None):
             yield from command_facts(command.get_command(None, name), f"{path} {name}")
@@ -41,6 +42,12 @@ def choices_of(parameter, path):
     return (f"{path} takes {choice}" for choice in getattr(parameter.type, "choices", ()))
 
 
+def default_of(parameter, path):
+    # New projects move on to a newer ONNX Runtime. One that names a version keeps it.
+    if type(parameter.default) in (bool, int, float, str) and parameter.name != "runtime":
+        yield f"{path} defaults to {parameter.default!r}"
+
+
 def function_facts(function, path):
     parameters = list(inspect.signature(function).parameters.values())
     named = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
@@ -48,6 +55,7 @@ def function_facts(function, path):
     for position, parameter in enumerate(parameters):
         if parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
             yield f"{path} takes the keyword {parameter.name}"
+            yield from default_of(parameter, f"{path} {parameter.name}")
         if parameter.kind != parameter.KEYWORD_ONLY:
             place = "any keyword" if parameter.kind == parameter.VAR_KEYWORD else position
             yield f"{path} takes {parameter.name} as {place}"

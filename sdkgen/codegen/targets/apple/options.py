@@ -71,7 +71,7 @@ def property_of(option: Option, prefix: str) -> Property:
     return Property(
         option,
         name,
-        description(option, lambda member: f"`{lower_first(member.name)}`"),
+        description(option, "objc", lambda member: f"`{lower_first(member.name)}`"),
         kind.attributes,
         kind.type.format_map(words),
         kind.to_core.format_map(words),
@@ -104,4 +104,6 @@ def _expression(option: Option, value: Any, prefix: str) -> str:
 
 
 def _object(value: int | str) -> str:
-    return f"@({c_string(value) if isinstance(value, str) else value})"
+    text = c_string(value) if isinstance(value, str) else str(value)
+    # An NSString literal cannot spell UTF-8 bytes as escapes.
+    return f"@({text})" if "\\" in text else f"@{text}"

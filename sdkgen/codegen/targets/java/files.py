@@ -69,7 +69,7 @@ def java_sources(render: Renderer, platform: str) -> Files:
         classes[model.name] = render.template("java/Model.java", model=model)
     folder = f"{JAVA_ROOT}/{render.sdk.package.replace('.', '/')}"
     return {
-        **render.sources("android/java/common/*", folder),
-        **render.sources(f"android/java/{platform}/*", folder),
+        **render.sources("android/java/common/**/*", folder),
+        **render.sources(f"android/java/{platform}/**/*", folder),
         **{f"{folder}/{name}.java": text for name, text in classes.items()},
     }

@@ -49,9 +49,9 @@ class Setter:
 
 
 def setter_of(option: Option) -> Setter:
-    doc = description(option, lambda member: f"`{option.type}.{constant(member.name)}`")
+    doc = description(option, "java", lambda member: f"`{option.type}.{constant(member.name)}`")
     doc += " Each call adds one." if option.type in _COLLECTIONS else ""
-    field = option.name_in("objc")
+    field = option.camel_case
     if option.type == "providers":
         parameters = "Provider provider"
         statement = f'{field}.add(ModelException.notNull(provider, "provider"))'
@@ -77,7 +77,9 @@ def setter_of(option: Option) -> Setter:
 
 
 def with_code_tags(markdown: str) -> str:
-    return re.sub(r"`(.+?)`", r"{@code \1}", markdown)
+    """`Class.member` becomes a link."""
+    linked = re.sub(r"`([A-Z]\w+)\.(\w+)`", r"{@link \1#\2}", markdown)
+    return re.sub(r"`(.+?)`", r"{@code \1}", linked)
 
 
 def calls(values: OptionValues, group: OptionGroup = LOAD_OPTIONS) -> Iterator[str]:

@@ -37,7 +37,7 @@ class Property:
 
 def property_of(option: Option) -> Property:
     of_enum = (f"tables.{option.type}", f"member(tables.{constant(option.type)})")
-    doc = description(option, lambda member: f"`{lower_first(member.name)}`")
+    doc = description(option, "typescript", lambda member: f"`{lower_first(member.name)}`")
     return Property(
         option.name_in("typescript"), doc, *(of_enum if option.enum else _KINDS[option.type])
     )
@@ -54,7 +54,8 @@ def _expression(option: Option, value: Any) -> str:
     if option.enum:
         return string(lower_first(option.enum.member(value).name))
     if option.type == "providers":
-        return _literal([{"name": PROVIDERS[word].runtime_name} for word in value])
+        names = (string(PROVIDERS[word].runtime_name) for word in value)
+        return f"[{', '.join(f'{{ name: {name} }}' for name in names)}]"
     return _literal(value)
 
 
