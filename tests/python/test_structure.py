@@ -8,9 +8,11 @@ import re
 
 import pytest
 
-from sdkgen.codegen.sdk import Sdk
+from sdkgen.codegen.sdk import plan_sdk
 from sdkgen.codegen.targets import TARGETS, renderer_for
+from sdkgen.model.reader import read_model
 from sdkgen.resources import ROOT
+from tests.rigs import models
 from tests.rigs.native.core import core_sources
 
 LAYERS = ("tables", "base", "onnx", "runtime", "values", "cache", "source", "load", "run")
@@ -39,8 +41,9 @@ def test_a_wrong_include_is_found(name):
 
 
 @pytest.mark.parametrize("folder", ["android", "ios", "react_native"])
-def test_an_app_receives_every_file_of_the_folder(folder):
-    render = renderer_for(Sdk("Sdkgen", "sdkgen.runtime", ()))
+def test_an_app_receives_every_file_of_the_folder(folder, tmp_path):
+    spec = read_model(models.save(models.arithmetic(), tmp_path / "m.onnx"))
+    render = renderer_for(plan_sdk("Sdkgen", "sdkgen.runtime", {"Net": spec}))
     generated = {text for target in TARGETS.values() for text in target.own_files(render).values()}
     sources = render.sources(f"{folder}/**/*", folder)
 
