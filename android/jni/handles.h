@@ -14,8 +14,8 @@
 // crash, and an object that is closed during a call lives until the call returns.
 namespace sdkgen_core::jni {
 
-using Object =
-    std::variant<std::monostate, ValuePtr, std::shared_ptr<Session>, std::shared_ptr<Cancellation>>;
+using Object = std::variant<std::monostate, ValuePtr, std::shared_ptr<Session>,
+                            std::shared_ptr<Reservation>, std::shared_ptr<Cancellation>>;
 
 // Always positive.
 jlong new_handle(Object object);

@@ -94,14 +94,16 @@ struct RunScratch {
   }
 };
 
+// `Runner` is a session or a reservation.
 // `slots` holds a handle for each input, then one for each output, then each output's tag. The
 // unnamed arguments keep the Java objects behind those handles from being collected.
+template <typename Runner>
 void run(JNIEnv* env, jclass, jobject model, jlongArray slots, jobject, jobject,
          jobjectArray settings, jobject cancellation) {
   guarded(env, [&] {
-    const auto session = lookup<Session>(env, model);
-    const std::size_t input_count = session->signature().inputs().size();
-    const std::size_t output_count = session->signature().outputs().size();
+    const auto runner = lookup<Runner>(env, model);
+    const std::size_t input_count = runner->signature().inputs().size();
+    const std::size_t output_count = runner->signature().outputs().size();
     thread_local RunScratch reused;
     const std::unique_ptr<RunScratch, void (*)(RunScratch*)> scratch(&reused,
                                                                      RunScratch::let_go_of_values);
@@ -122,7 +124,7 @@ void run(JNIEnv* env, jclass, jobject model, jlongArray slots, jobject, jobject,
       options->cancellation = cancellation_of(env, cancellation);
     }
 
-    session->run(scratch->inputs.data(), scratch->outputs.data(), options ? &*options : nullptr);
+    runner->run(scratch->inputs.data(), scratch->outputs.data(), options ? &*options : nullptr);
 
     for (std::size_t i = 0; i < output_count; ++i) {
       ValuePtr& value = scratch->outputs[i].value;
@@ -131,6 +133,13 @@ void run(JNIEnv* env, jclass, jobject model, jlongArray slots, jobject, jobject,
       results[i] = new_handle(std::move(value));
     }
     env->SetLongArrayRegion(slots, 0, static_cast<jsize>(handles.size()), handles.data());
+  });
+}
+
+jlong reserve(JNIEnv* env, jclass, jobject model, jboolean is_awaited) {
+  return guarded(env, [&] {
+    return new_handle(
+        std::make_shared<Reservation>(lookup<Session>(env, model), is_awaited == JNI_TRUE));
   });
 }
 
@@ -172,6 +181,8 @@ jint descriptor_number(JNIEnv* env, jclass, jobject descriptor) {
 }  // namespace
 
 void register_model_natives(JNIEnv* env) {
+  const char* run_signature =
+      "(" RESOURCE "[J" JAVA_OBJECT JAVA_OBJECT "[" JAVA_STRING RESOURCE ")V";
   // clang-format off
   register_natives(env, {
       {"configureRuntime", "(" JAVA_STRING "Z)V", configure_runtime},
@@ -182,7 +193,9 @@ void register_model_natives(JNIEnv* env) {
       {"load", "(" JAVA_STRING "[" JAVA_STRING "[" JAVA_STRING "[" JAVA_STRING SDK_CLASS("Loading")
                RESOURCE ")J", load},
       {"report", "(" RESOURCE ")" SDK_CLASS("LoadReport"), report},
-      {"run", "(" RESOURCE "[J" JAVA_OBJECT JAVA_OBJECT "[" JAVA_STRING RESOURCE ")V", run},
+      {"run", run_signature, run<Session>},
+      {"reserve", "(" RESOURCE "Z)J", reserve},
+      {"runReserved", run_signature, run<Reservation>},
       {"endProfiling", "(" RESOURCE ")" JAVA_STRING, end_profiling},
       {"closeModel", "(J)V", close_model},
       {"cacheSize", "(" JAVA_STRING ")J", cache_size},

@@ -76,13 +76,16 @@ void hand_through(const ValuePtr& input, ValuePtr& output) {
   }
 }
 
+[[noreturn]] void refuse_closed() { throw Error(ErrorCode::kClosed, "The model is closed."); }
+
 }  // namespace
 
 Session::Session(Source source, Signature signature, const LoadOptions& options)
     : signature_(std::move(signature)),
       checks_symbols_(options.check_symbolic_dimensions),
-      model_(load_model(std::move(source), signature_, options)) {
-  if (signature_.is_any()) signature_ = Signature::of(model_.session.get());
+      model_(std::make_shared<LoadedModel>(load_model(std::move(source), signature_, options))),
+      report_(model_->report) {
+  if (signature_.is_any()) signature_ = Signature::of(model_->session.get());
   std::map<std::string_view, std::size_t> inputs;
   for (const Port& port : signature_.inputs()) inputs.emplace(port.name, inputs.size());
   for (const Port& port : signature_.outputs()) {
@@ -95,9 +98,9 @@ std::shared_lock<std::shared_mutex> Session::enter() {
   // Looked at first, so that a stream of new runs cannot keep `close` waiting.
   if (!is_closed_) {
     std::shared_lock lock(in_use_);
-    if (model_.session) return lock;
+    if (model_) return lock;
   }
-  throw Error(ErrorCode::kClosed, "The model is closed.");
+  refuse_closed();
 }
 
 // Memory is compared, not tensors, since two views of one buffer would give garbage too.
@@ -130,6 +133,11 @@ void Session::check_destinations(const ValuePtr* inputs, const OutputSlot* outpu
 
 void Session::run(const ValuePtr* inputs, OutputSlot* outputs, const RunOptions* options) {
   const auto lock = enter();
+  run_on(*model_, inputs, outputs, options);
+}
+
+void Session::run_on(const LoadedModel& model, const ValuePtr* inputs, OutputSlot* outputs,
+                     const RunOptions* options) const {
   signature_.check_inputs(inputs, checks_symbols_);
   check_destinations(inputs, outputs);
   thread_local RunArguments reused;
@@ -156,7 +164,7 @@ void Session::run(const ValuePtr* inputs, OutputSlot* outputs, const RunOptions*
   if (arguments.outputs.empty()) throw Error(ErrorCode::kInvalidArgument, "No output is selected.");
   arguments.created.resize(ports.size());
 
-  run_session(model_.session.get(), arguments, options);
+  run_session(model.session.get(), arguments, options);
 
   // All are owned before anything can throw.
   for (std::size_t i = 0, next = 0; i < ports.size(); ++i) {
@@ -180,14 +188,41 @@ void Session::run(const ValuePtr* inputs, OutputSlot* outputs, const RunOptions*
 std::string Session::end_profiling() {
   const auto lock = enter();
   return take_string(
-      query<char*>(ort().SessionEndProfiling, model_.session.get(), default_allocator()));
+      query<char*>(ort().SessionEndProfiling, model_->session.get(), default_allocator()));
 }
 
 void Session::close() {
-  is_closed_ = true;
+  {
+    std::unique_lock lock(reserving_);
+    is_closed_ = true;
+    reservation_ended_.wait(lock, [this] { return awaited_reservations_ == 0; });
+  }
   const std::scoped_lock lock(in_use_);
-  model_.session.reset();
-  model_.dependencies.clear();
+  model_.reset();
+}
+
+Reservation::Reservation(std::shared_ptr<Session> session, bool is_awaited)
+    : session_(std::move(session)), is_awaited_(is_awaited) {
+  const std::scoped_lock lock(session_->reserving_);
+  if (session_->is_closed_) refuse_closed();
+  model_ = session_->model_;
+  if (is_awaited_) ++session_->awaited_reservations_;
+}
+
+void Reservation::run(const ValuePtr* inputs, OutputSlot* outputs, const RunOptions* options) {
+  if (!model_) refuse_closed();
+  // Declared first, so that `close` finds the reservation ended when it gets the lock.
+  const std::shared_lock lock(session_->in_use_);
+  const auto ending = [](Reservation* ended) { ended->end(); };
+  const std::unique_ptr<Reservation, decltype(ending)> ends(this, ending);
+  session_->run_on(*model_, inputs, outputs, options);
+}
+
+void Reservation::end() {
+  if (!std::exchange(model_, nullptr) || !is_awaited_) return;
+  const std::scoped_lock lock(session_->reserving_);
+  --session_->awaited_reservations_;
+  session_->reservation_ended_.notify_all();
 }
 
 }  // namespace sdkgen_core

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <cstddef>
+#include <memory>
+#include <mutex>
 #include <shared_mutex>
 #include <string>
 #include <vector>
@@ -25,7 +28,7 @@ class Session {
   Session(Source source, Signature signature, const LoadOptions& options);
 
   const Signature& signature() const { return signature_; }
-  const LoadReport& report() const { return model_.report; }
+  const LoadReport& report() const { return report_; }
 
   // Both arrays follow the signature. An input that is left out is null. `options` may be null.
   void run(const ValuePtr* inputs, OutputSlot* outputs, const RunOptions* options);
@@ -33,20 +36,50 @@ class Session {
   // Stops profiling and returns the path of the trace.
   std::string end_profiling();
 
-  // Waits for the runs in flight, then frees the model. Outputs stay valid.
+  // Waits for the runs in flight and the awaited reservations, then frees the model. Any other
+  // reservation keeps the model until its run has ended. Outputs stay valid.
   void close();
 
  private:
+  friend class Reservation;
+
   std::shared_lock<std::shared_mutex> enter();
+  void run_on(const LoadedModel& model, const ValuePtr* inputs, OutputSlot* outputs,
+              const RunOptions* options) const;
   void check_destinations(const ValuePtr* inputs, const OutputSlot* outputs) const;
 
   Signature signature_;
   bool checks_symbols_;
   // For each output, the input of the same name, which the graph hands through, or SIZE_MAX.
   std::vector<std::size_t> passed_through_;
-  LoadedModel model_;
+  std::shared_ptr<const LoadedModel> model_;
+  LoadReport report_;
   std::shared_mutex in_use_;
   std::atomic<bool> is_closed_{false};
+  std::mutex reserving_;
+  std::condition_variable reservation_ended_;
+  std::size_t awaited_reservations_ = 0;
+};
+
+// One run that is accepted now and made later, even if the model is closed in between.
+class Reservation {
+ public:
+  // `is_awaited` promises that the run will start whichever thread `Session::close` blocks.
+  Reservation(std::shared_ptr<Session> session, bool is_awaited);
+  Reservation(const Reservation&) = delete;
+  Reservation& operator=(const Reservation&) = delete;
+  ~Reservation() { end(); }
+
+  const Signature& signature() const { return session_->signature(); }
+  // As `Session::run`. It ends the reservation, so whoever gets the result may close the model.
+  void run(const ValuePtr* inputs, OutputSlot* outputs, const RunOptions* options);
+
+ private:
+  void end();
+
+  std::shared_ptr<Session> session_;
+  std::shared_ptr<const LoadedModel> model_;
+  bool is_awaited_;
 };
 
 }  // namespace sdkgen_core

@@ -28,7 +28,11 @@ public abstract class Model extends NativeResource {
     return Native.endProfiling(this);
   }
 
-  /** Waits for the runs in flight, then frees the model. Its outputs stay valid. */
+  /**
+   * Waits for the runs that were started before, then frees the model. Its outputs stay valid. A run
+   * that is still queued on the app's own executor is not waited for: it keeps the model until it
+   * has finished.
+   */
   @Override
   public final void close() {
     Native.closeModel(handle);
@@ -38,6 +42,16 @@ public abstract class Model extends NativeResource {
   /** Fills {@code outputs}. {@code selection} and {@code options} may be null. */
   final <T extends ModelOutputs> T execute(
       Value[] inputs, OutputSelection selection, RunOptions options, T outputs) {
+    return execute(null, inputs, selection, options, outputs);
+  }
+
+  /** {@code reservation} is null for a run that is made at once. */
+  private <T extends ModelOutputs> T execute(
+      NativeResource reservation,
+      Value[] inputs,
+      OutputSelection selection,
+      RunOptions options,
+      T outputs) {
     int first = inputs.length;
     long[] slots = new long[first + 2 * outputCount];
     for (int i = 0; i < first; i++) {
@@ -53,16 +67,13 @@ public abstract class Model extends NativeResource {
             destination != null ? destination.handle : selection.wanted[i] ? ALLOCATE : 0;
       }
     }
-    if (options == null) {
-      Native.run(this, slots, inputs, selection, null, null);
+    String[] settings = options == null ? null : options.settings.toArray();
+    NativeResource cancellation =
+        options == null ? null : Cancellation.resourceOf(options.cancellation);
+    if (reservation == null) {
+      Native.run(this, slots, inputs, selection, settings, cancellation);
     } else {
-      Native.run(
-          this,
-          slots,
-          inputs,
-          selection,
-          options.settings.toArray(),
-          Cancellation.resourceOf(options.cancellation));
+      Native.runReserved(reservation, slots, inputs, selection, settings, cancellation);
     }
     outputs.owned = new Value[outputCount];
     for (int i = 0; i < outputCount; i++) {
@@ -73,18 +84,29 @@ public abstract class Model extends NativeResource {
     return outputs;
   }
 
-  /** The caller may close the inputs as soon as this returns. */
+  /** The caller may close the inputs and the model as soon as this returns. */
   final <T extends ModelOutputs> CompletableFuture<T> executeAsync(
       Value[] inputs, OutputSelection selection, RunOptions options, T outputs) {
     RunOptions own = options == null ? new RunOptions() : options.copy();
     OutputSelection ownSelection = selection == null ? null : selection.copy();
     Value[] shared = new Value[inputs.length];
-    Task<T> task = new Task<>(own.cancellation, () -> Value.closeAll(shared));
+    NativeResource[] reservation = new NativeResource[1];
+    Task<T> task =
+        new Task<>(
+            own.cancellation,
+            () -> {
+              closeAll(reservation);
+              closeAll(shared);
+            });
     own.cancellation = task.cancellation;
     return task.start(
         own.executor,
-        () -> Arrays.setAll(shared, i -> inputs[i] == null ? null : inputs[i].share()),
-        () -> execute(shared, ownSelection, own, outputs),
+        () -> {
+          Arrays.setAll(shared, i -> inputs[i] == null ? null : inputs[i].share());
+          // The app's own executor may need the very thread that closes the model.
+          reservation[0] = new NativeResource(Native.reserve(this, own.executor == null)) {};
+        },
+        () -> execute(reservation[0], shared, ownSelection, own, outputs),
         ModelOutputs::close);
   }
 

@@ -15,7 +15,7 @@ public abstract class ModelOutputs implements AutoCloseable {
 
   @Override
   public final void close() {
-    Value.closeAll(owned);
+    NativeResource.closeAll(owned);
   }
 
   /** The model's signature, checked when it was loaded, vouches for the type. */

@@ -44,6 +44,16 @@ final class Native {
       String[] settings,
       NativeResource cancellation);
 
+  static native long reserve(NativeResource model, boolean isAwaited);
+
+  static native void runReserved(
+      NativeResource reservation,
+      long[] slots,
+      Object inputs,
+      Object destinations,
+      String[] settings,
+      NativeResource cancellation);
+
   static native String endProfiling(NativeResource model);
 
   static native void closeModel(long handle);

@@ -17,4 +17,12 @@ public abstract class NativeResource implements AutoCloseable {
   public void close() {
     entry.release();
   }
+
+  static void closeAll(NativeResource[] resources) {
+    for (NativeResource resource : resources) {
+      if (resource != null) {
+        resource.close();
+      }
+    }
+  }
 }

@@ -45,7 +45,8 @@ final class Task<T> {
     try {
       prepare.run();
       (executor != null ? executor : DEFAULT_EXECUTOR).execute(() -> perform(work, discard));
-    } catch (RuntimeException failure) {
+    } catch (RuntimeException | OutOfMemoryError failure) {
+      // The error is what a thread that cannot be started throws.
       fail(failure);
     }
     return future;

@@ -29,12 +29,4 @@ public abstract class Value extends NativeResource {
     long part = Native.part(this, index);
     return (T) adopt(part, Native.tag(part));
   }
-
-  static void closeAll(Value[] values) {
-    for (Value value : values) {
-      if (value != null) {
-        value.close();
-      }
-    }
-  }
 }

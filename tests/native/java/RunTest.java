@@ -4,6 +4,7 @@ import static org.junit.Assert.*;
 import static sdkgen.tests.Support.*;
 
 import com.example.decoder.Generation;
+import java.io.File;
 import java.io.IOException;
 import java.nio.FloatBuffer;
 import java.nio.charset.StandardCharsets;
@@ -167,6 +168,49 @@ public final class RunTest {
       fails(ErrorCode.CLOSED, "value", () -> await(loaded.runAsync(a, a)));
     }
     fails(ErrorCode.FILE_NOT_FOUND, "absent", () -> await(Arithmetic.loadAsync(source("absent"))));
+  }
+
+  @Test(timeout = 120_000)
+  public void runsThatWereAcceptedFinishBeforeCloseReturns() throws Throwable {
+    for (int i = 0; i < 200; i++) {
+      Arithmetic loaded = Arithmetic.load(source("Arithmetic"));
+      Float32Tensor sum = pair(0, 0);
+      CompletableFuture<Arithmetic.Outputs> later = loaded.runAsync(inputs, new Arithmetic.Selection().sum(sum));
+      loaded.close();
+      assertEquals(6, sum.get(1), 0);
+      assertSame(sum, await(later).sum());
+      fails(ErrorCode.CLOSED, "model", () -> await(loaded.runAsync(inputs)));
+    }
+  }
+
+  @Test(timeout = 120_000)
+  public void aRunOnTheAppsExecutorKeepsTheModelWithoutBlockingClose() throws Throwable {
+    File cache = newFolder();
+    Layers layers = Layers.load(source("Layers"), new LoadOptions().cacheFolder(cache));
+    Layers.Inputs zeros = new Layers.Inputs().x(Float32Tensor.allocate(1, 256));
+    float[] expected = layers.run(zeros).y().toArray();
+    List<Runnable> queued = new ArrayList<>();
+    CompletableFuture<Layers.Outputs> later = layers.runAsync(zeros, new RunOptions().executor(queued::add));
+    layers.close();
+
+    // Clearing skips what a model still uses.
+    ModelCache.clear(cache);
+    assertTrue(ModelCache.size(cache) > 0);
+    queued.get(0).run();
+    assertArrayEquals(expected, await(later).y().toArray(), 0);
+    ModelCache.clear(cache);
+    assertEquals(0, ModelCache.size(cache));
+  }
+
+  @Test(timeout = 120_000)
+  public void whoeverGetsAResultOrAFailureMayCloseTheModel() throws Throwable {
+    for (Float32Tensor b : new Float32Tensor[] {pair(3, 4), Float32Tensor.allocate(5)}) {
+      for (int i = 0; i < 20; i++) {
+        Arithmetic loaded = Arithmetic.load(source("Arithmetic"));
+        await(loaded.runAsync(b, b).handle((out, failure) -> { loaded.close(); return out; }));
+        fails(ErrorCode.CLOSED, "model", () -> loaded.run(inputs));
+      }
+    }
   }
 
   @Test(timeout = 120_000)

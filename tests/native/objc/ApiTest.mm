@@ -234,16 +234,30 @@ void closing_waits_for_a_run() {
   NSError *outcome = nil;
   await(&outcome, [&](auto done) {
     [model runWithInputs:forever options:options completion:done];
-    ::usleep(100'000);
     dispatch_after(dispatch_time(DISPATCH_TIME_NOW, 100 * NSEC_PER_MSEC),
                    dispatch_get_global_queue(0, 0), ^{
                      [options.cancellation cancel];
                    });
     [model close];
   });
-  // On a busy machine the run may not have begun.
-  CHECK(outcome.code == VerifiedErrorCodeCancelled || outcome.code == VerifiedErrorCodeClosed);
+  CHECK(outcome.code == VerifiedErrorCodeCancelled);
   FAILS(Closed, @"closed", [model runWithInputs:forever options:nil error:&error]);
+}
+
+void accepted_runs_finish_though_the_model_is_closed() {
+  for (int i = 0; i < 200; ++i) {
+    auto *model = load<VerifiedArithmetic>(@"Arithmetic");
+    VerifiedArithmeticOutputs *out = await(nullptr, [&](auto done) {
+      [model runWithA:pair(1, 2)
+                    b:pair(3, 4)
+           completion:^(VerifiedArithmeticOutputs *result, NSError *error) {
+             [model close];
+             done(result, error);
+           }];
+      [model close];
+    });
+    CHECK(out != nil && values_of(out.sum) == (std::vector<float>{4, 6}));
+  }
 }
 
 void cache_and_progress() {
@@ -325,6 +339,7 @@ int main(int, char **arguments) {
                                                 TEST(extreme_numbers_cross_a_model),
                                                 TEST(urls_are_decoded_once_and_paths_never),
                                                 TEST(closing_waits_for_a_run),
+                                                TEST(accepted_runs_finish_though_the_model_is_closed),
                                                 TEST(text),
                                                 TEST(containers),
                                                 TEST(selection),
