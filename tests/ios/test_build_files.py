@@ -54,7 +54,7 @@ def test_a_stand_in_cocoapods_keeps_every_source_and_finds_every_include(pod):
     for path in kept:
         for name in re.findall(r'^#\s*(?:include|import) "(.+)"', path.read_text(), re.MULTILINE):
             places = [path.parent, *(folder / place for place in search)]
-            assert any(place / name in kept for place in places), f"{path}: {name}"
+            assert any((place / name).resolve() in kept for place in places), f"{path}: {name}"
 
 
 def test_a_stand_in_cocoapods_shares_no_header_that_another_pod_could_have(pod):

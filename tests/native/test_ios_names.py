@@ -27,4 +27,4 @@ def test_names_that_would_clash_with_a_typedef_are_changed(tmp_path):
     prefixes = {name for name in prefixes if not re.match("Ort[A-Z]", name)}
 
     assert {"Duration", "Graph", "Time"} <= words | prefixes
-    assert {name for name in words | prefixes if type_name(name, ()) == name} == set()
+    assert {name for name in words | prefixes if type_name(name) == name} == set()
