@@ -34,6 +34,7 @@ _SHARED_FILTERS: Filters = {
     "constant": names.constant,
     "declaration": spelling.declaration,
     "doc_comment": spelling.doc_comment,
+    "example": snippets.example_of,
     "example_shape": snippets.example_shape,
     "line_comment": spelling.line_comment,
     "lower_first": names.lower_first,

@@ -23,6 +23,7 @@ def snippets(markdown, module, given=GIVEN):
     """Each block of Swift as a function, with the names that it takes as given."""
     blocks = readmes.snippets(markdown, "swift")
     assert blocks
+    given += "".join(f", {name}: Int" for name in readmes.open_sizes(markdown))
     functions = []
     for index, block in enumerate(blocks):
         body = block.replace(f"import {module}\n", "")

@@ -43,9 +43,10 @@ def packed(disk_path):
     return disk_path / "packed/net.v1.onnx"
 
 
-def test_the_jvm_readmes_snippets_run(packed, disk_path):
+def test_the_jvm_readmes_snippets_run_with_the_readers_sizes(packed, disk_path):
     sdk = harness_sdk({"Net": read_model(packed)})
-    program = java_program(TARGETS["jvm"].files(renderer_for(sdk))["README.md"], sdk.package)
+    readme = TARGETS["jvm"].files(renderer_for(sdk))["README.md"]
+    program = java_program(readme, sdk.package, batch=3, past=0)
     jars = [sdk_jar(sdk), compile_java(program | MAIN, sdk_jar(sdk))]
     options = [f"-Djava.library.path={library_folder(disk_path / 'lib', sdk)}"]
 
@@ -53,7 +54,7 @@ def test_the_jvm_readmes_snippets_run(packed, disk_path):
         jars, "Main", packed.parent, options=options, env={"XDG_CACHE_HOME": str(disk_path)}
     )
 
-    assert output == "float32[1, 11]\n" * 2
+    assert output == "float32[3, 11]\n" * 2
 
 
 def test_cmake_links_for_16_kb_pages_and_exports_one_symbol_with_a_stand_in_ndk(

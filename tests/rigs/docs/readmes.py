@@ -7,8 +7,14 @@ def snippets(readme: str, language: str) -> list[str]:
     return re.findall(rf"^```{language}\n(.*?)^```", readme, re.DOTALL | re.MULTILINE)
 
 
-def java_program(readme: str, package: str) -> dict[str, str]:
-    """A class Readme, whose `all` does every call with every source."""
+def open_sizes(readme: str) -> list[str]:
+    """The variables that the README asks its reader to set."""
+    asked = "".join(re.findall(r"sizes of your data first: (.*)", readme))
+    return list(dict.fromkeys(re.findall(r"`(\w+)`", asked)))
+
+
+def java_program(readme: str, package: str, **sizes: int) -> dict[str, str]:
+    """A class Readme, whose `all` does every call with every source. Other open sizes are 1."""
     blocks = snippets(readme, "java")
     sources = [block for block in blocks if block.startswith("ModelSource source")]
     calls = [block for block in blocks if block not in sources]
@@ -18,6 +24,7 @@ def java_program(readme: str, package: str) -> dict[str, str]:
         import {package}.*;
         import java.io.File;
         public class Readme {{
+          {"".join(f"static long {name} = {sizes.get(name, 1)};" for name in open_sizes(readme))}
           public static void all({context}File folder) {{
             {"".join(f"{{ {source} call(source); }}" for source in sources)}
           }}

@@ -14,4 +14,5 @@ def filters(sdk: Sdk) -> Filters:
         "objc_assignments": partial(options.assignments, prefix=sdk.name),
         "objc_property": partial(options.property_of, prefix=sdk.name),
         "objc_type": partial(spelling.objc_type, prefix=sdk.name),
+        "swift_shape": spelling.swift_shape,
     }

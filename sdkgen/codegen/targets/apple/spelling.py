@@ -1,4 +1,6 @@
-"""How Objective-C writes a type."""
+"""How Objective-C and Swift write types and values."""
+
+from collections.abc import Sequence
 
 from sdkgen.codegen.members import Member
 from sdkgen.model.spec import (
@@ -36,3 +38,9 @@ def c_number(element: ElementType) -> str | None:
         "Unsigned": f"{element.name}_t",
         "Bool": "bool",
     }.get(element.kind)
+
+
+def swift_shape(sizes: Sequence[int | str]) -> str:
+    """Swift turns a literal into an NSNumber by itself, but not a variable."""
+    items = (f"NSNumber(value: {size})" if isinstance(size, str) else str(size) for size in sizes)
+    return f"[{', '.join(items)}]"
