@@ -13,6 +13,10 @@ using namespace sdkgen_core::objc;
   set_telemetry_enabled(enabled);
 }
 
++ (BOOL)isTelemetryEnabled {
+  return is_telemetry_enabled();
+}
+
 + (NSString *)versionWithError:(NSError **)error {
   return guarded(error, [] { return string_of(runtime().version); });
 }

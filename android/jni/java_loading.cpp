@@ -55,9 +55,9 @@ std::optional<Content> JavaLoading::open(jstring name) const {
   const Local<jobject> buffer(
       env_, env_->GetObjectField(opened.get(), field("buffer", "Ljava/nio/ByteBuffer;")));
   if (buffer.get() != nullptr) {
-    content.data = MemoryContent{
-        static_cast<const std::uint8_t*>(env_->GetDirectBufferAddress(buffer.get())),
-        static_cast<std::size_t>(number("length")), global_reference(env_, buffer.get())};
+    content.data =
+        MemoryContent{static_cast<const std::uint8_t*>(env_->GetDirectBufferAddress(buffer.get())),
+                      static_cast<std::size_t>(number("length")), anchor(env_, buffer.get())};
   } else if (const jlong descriptor = number("descriptor"); descriptor >= 0) {
     const jlong length = number("length");
     content.data = DescriptorContent{

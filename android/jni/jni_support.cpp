@@ -12,6 +12,38 @@ jclass global_class(JNIEnv* env, const char* name) {
   return static_cast<jclass>(required(env, env->NewGlobalRef(found.get())));
 }
 
+// Null on a thread that the VM does not know.
+JNIEnv* current_env() {
+  void* current = nullptr;
+  java_side.vm->GetEnv(&current, JNI_VERSION_1_6);
+  return static_cast<JNIEnv*>(current);
+}
+
+// One entry of Anchors.java, whose key is this object's address.
+class Anchor {
+ public:
+  Anchor(JNIEnv* env, jobject object) {
+    env->CallStaticVoidMethod(java_side.native, java_side.hold, key(), object);
+    stop_if_thrown(env);
+  }
+  Anchor(const Anchor&) = delete;
+  Anchor& operator=(const Anchor&) = delete;
+
+  ~Anchor() {
+    JNIEnv* env = current_env();
+    if (env == nullptr) return;
+    // Java cannot be called while an exception is on its way out.
+    const Local<jthrowable> pending(env, env->ExceptionOccurred());
+    env->ExceptionClear();
+    env->CallStaticVoidMethod(java_side.native, java_side.let_go, key());
+    env->ExceptionClear();
+    if (pending.get() != nullptr) env->Throw(pending.get());
+  }
+
+ private:
+  jlong key() const { return static_cast<jlong>(reinterpret_cast<std::uintptr_t>(this)); }
+};
+
 }  // namespace
 
 const JavaSide& java() { return java_side; }
@@ -20,9 +52,12 @@ void find_java_side(JavaVM* vm, JNIEnv* env) {
   java_side.vm = vm;
   java_side.native = global_class(env, "sdkgen/runtime/Native");
   java_side.string = global_class(env, "java/lang/String");
-  java_side.new_exception =
-      required(env, env->GetStaticMethodID(java_side.native, "newException",
-                                           "(I" JAVA_STRING ")Ljava/lang/Throwable;"));
+  const auto method = [&](const char* name, const char* signature) {
+    return required(env, env->GetStaticMethodID(java_side.native, name, signature));
+  };
+  java_side.new_exception = method("newException", "(I" JAVA_STRING ")Ljava/lang/Throwable;");
+  java_side.hold = method("hold", "(J" JAVA_OBJECT ")V");
+  java_side.let_go = method("letGo", "(J)V");
   const Local<jclass> resource(env, required(env, env->FindClass("sdkgen/runtime/NativeResource")));
   java_side.handle = required(env, env->GetFieldID(resource.get(), "handle", "J"));
 }
@@ -51,11 +86,12 @@ jmethodID method_of(JNIEnv* env, jobject object, const char* name, const char* s
 
 std::shared_ptr<_jobject> global_reference(JNIEnv* env, jobject object) {
   return {required(env, env->NewGlobalRef(object)), [](jobject reference) {
-            void* current = nullptr;
-            if (java().vm->GetEnv(&current, JNI_VERSION_1_6) == JNI_OK) {
-              static_cast<JNIEnv*>(current)->DeleteGlobalRef(reference);
-            }
+            if (JNIEnv* current = current_env()) current->DeleteGlobalRef(reference);
           }};
+}
+
+std::shared_ptr<const void> anchor(JNIEnv* env, jobject object) {
+  return std::make_shared<Anchor>(env, object);
 }
 
 std::string utf8_of(JNIEnv* env, jstring text) {

@@ -19,6 +19,8 @@ struct JavaSide {
   jclass native;
   jclass string;
   jmethodID new_exception;
+  jmethodID hold;
+  jmethodID let_go;
   jfieldID handle;
 };
 
@@ -72,8 +74,10 @@ class Local {
 
 jmethodID method_of(JNIEnv* env, jobject object, const char* name, const char* signature);
 
-// Keeps the object alive. The last owner must let go on a thread that the VM knows.
+// Both keep the object alive. The last owner must let go on a thread that the VM knows. Android
+// has few global references, so whatever outlives its native call takes an anchor.
 std::shared_ptr<_jobject> global_reference(JNIEnv* env, jobject object);
+std::shared_ptr<const void> anchor(JNIEnv* env, jobject object);
 
 // Real UTF-8, not JNI's modified form. A null string is empty.
 std::string utf8_of(JNIEnv* env, jstring text);

@@ -14,16 +14,23 @@ namespace {
 // What Model.java puts in an output's slot in place of a handle.
 constexpr jlong kSkipOutput = 0;
 constexpr jlong kAllocateOutput = -1;
+// Its threads, graph and activations. Its weights are mostly mapped.
+constexpr jlong kModelWeight = jlong{16} * 1024 * 1024;
 
 std::shared_ptr<Cancellation> cancellation_of(JNIEnv* env, jobject resource) {
   return resource != nullptr ? lookup<Cancellation>(env, resource) : nullptr;
 }
 
-void configure_runtime(JNIEnv* env, jclass, jstring library, jboolean telemetry) {
-  guarded(env, [&] {
-    set_runtime_library(utf8_of(env, library));
-    set_telemetry_enabled(telemetry == JNI_TRUE);
-  });
+void set_library(JNIEnv* env, jclass, jstring library) {
+  guarded(env, [&] { set_runtime_library(utf8_of(env, library)); });
+}
+
+void set_telemetry(JNIEnv* env, jclass, jboolean enabled) {
+  guarded(env, [&] { set_telemetry_enabled(enabled == JNI_TRUE); });
+}
+
+jboolean has_telemetry(JNIEnv* env, jclass) {
+  return guarded(env, [] { return static_cast<jboolean>(is_telemetry_enabled()); });
 }
 
 jstring runtime_version(JNIEnv* env, jclass) {
@@ -32,6 +39,15 @@ jstring runtime_version(JNIEnv* env, jclass) {
 
 void release(JNIEnv* env, jclass, jlong handle) {
   guarded(env, [&] { release_handle(handle); });
+}
+
+jlong weight(JNIEnv* env, jclass, jlong handle) {
+  return guarded(env, [&] {
+    const Object object = object_of(handle);
+    const auto* value = std::get_if<ValuePtr>(&object);
+    if (value != nullptr) return static_cast<jlong>((*value)->estimate_own_bytes());
+    return std::holds_alternative<std::shared_ptr<Session>>(object) ? kModelWeight : 0;
+  });
 }
 
 jlong new_cancellation(JNIEnv* env, jclass) {
@@ -185,9 +201,12 @@ void register_model_natives(JNIEnv* env) {
       "(" RESOURCE "[J" JAVA_OBJECT JAVA_OBJECT "[" JAVA_STRING RESOURCE ")V";
   // clang-format off
   register_natives(env, {
-      {"configureRuntime", "(" JAVA_STRING "Z)V", configure_runtime},
+      {"setRuntimeLibrary", "(" JAVA_STRING ")V", set_library},
+      {"setTelemetryEnabled", "(Z)V", set_telemetry},
+      {"isTelemetryEnabled", "()Z", has_telemetry},
       {"runtimeVersion", "()" JAVA_STRING, runtime_version},
       {"release", "(J)V", release},
+      {"weight", "(J)J", weight},
       {"newCancellation", "()J", new_cancellation},
       {"cancel", "(" RESOURCE ")V", cancel},
       {"load", "(" JAVA_STRING "[" JAVA_STRING "[" JAVA_STRING "[" JAVA_STRING SDK_CLASS("Loading")

@@ -60,7 +60,7 @@ jlong wrap(JNIEnv* env, jclass, jint type, jlongArray sizes, jobject buffer, jlo
     void* bytes = env->GetDirectBufferAddress(buffer);
     return new_handle(Value::wrap(element_type_from_code(type), shape, bytes,
                                   static_cast<std::uint64_t>(byte_count), is_writable == JNI_TRUE,
-                                  global_reference(env, buffer)));
+                                  anchor(env, buffer)));
   });
 }
 

@@ -120,14 +120,15 @@ class Loader {
     const auto session_options = make_session_options(options_);
     std::vector<Provider> appended;
     std::vector<std::string> names;
-    bool needs_inline = false;
+    ProviderNeeds needs;
     for (Provider provider : options_.providers) {
       if (provider.name == kCpuProvider) break;
       try {
+        const ProviderNeeds own = prepare_provider(provider, options_);
         if (provider.name == kCoreMlProvider) keep_compiled_model(provider);
-        const bool wants_inline = take_inline_weights_option(provider);
         append_provider(session_options.get(), provider);
-        needs_inline |= wants_inline;
+        needs.inline_weights |= own.inline_weights;
+        needs.packing |= own.packing;
         names.push_back(provider.name);
         appended.push_back(std::move(provider));
       } catch (const Error& error) {
@@ -140,7 +141,8 @@ class Loader {
       set_config(session_options.get(), "session.disable_cpu_ep_fallback", "1");
     }
     try {
-      create_provider_session(session_options.get(), needs_inline);
+      const auto turn = wait_for_turn(appended);
+      create_provider_session(session_options.get(), needs);
     } catch (const Error& error) {
       // The model is to blame if the CPU refuses it too.
       if (error.code() == ErrorCode::kLoadFailed && !loads_on_cpu()) throw;
@@ -151,19 +153,21 @@ class Loader {
     return true;
   }
 
-  void create_provider_session(OrtSessionOptions* session_options, bool needs_inline) {
-    std::optional<std::string> whole = needs_inline ? model_.with_weights_inline() : std::nullopt;
+  void create_provider_session(OrtSessionOptions* session_options, ProviderNeeds needs) {
+    auto whole = needs.inline_weights ? model_.with_weights_inline() : std::nullopt;
     if (whole) {
       // Core ML keys its cache by the model's path or by this, and bytes have no path.
       *whole += Skeleton::metadata_field("COREML_CACHE_KEY",
                                          ContentHash::of(cache_key(model_, options_)));
     }
-    const bool on_heap = whole || options_.weights == WeightsMode::kHeap;
+    const bool on_heap = whole || needs.packing || options_.weights == WeightsMode::kHeap;
     create_session(session_options, on_heap ? WeightsMode::kHeap : WeightsMode::kMapped,
                    whole ? std::string_view(*whole) : model_.bytes());
     was_inlined_ = whole.has_value();
     if (was_inlined_) {
       notes_.emplace_back("The weights were read into memory: the provider takes no mapped ones.");
+    } else if (needs.packing && options_.weights != WeightsMode::kHeap) {
+      notes_.emplace_back("The weights are packed on the heap: the provider may need them packed.");
     } else if (!on_heap && options_.weights != WeightsMode::kMapped) {
       notes_.emplace_back("The weights are mapped: only the CPU provider's can be cached.");
     }

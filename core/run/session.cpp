@@ -86,6 +86,7 @@ Session::Session(Source source, Signature signature, const LoadOptions& options)
       model_(std::make_shared<LoadedModel>(load_model(std::move(source), signature_, options))),
       report_(model_->report) {
   if (signature_.is_any()) signature_ = Signature::of(model_->session.get());
+  if (signature_.is_merged_decoder()) checks_symbols_ = false;
   std::map<std::string_view, std::size_t> inputs;
   for (const Port& port : signature_.inputs()) inputs.emplace(port.name, inputs.size());
   for (const Port& port : signature_.outputs()) {

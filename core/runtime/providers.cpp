@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "../base/text.h"
+#include "session_options.h"
 
 namespace sdkgen_core {
 namespace {
@@ -121,13 +122,30 @@ std::map<std::string, std::size_t> node_counts([[maybe_unused]] const OrtSession
   return counts;
 }
 
+ProviderTraits traits_of(const std::string& name) {
+  for (const ProviderTraits& known : kKnownProviders) {
+    if (name == known.name || (known.short_name != nullptr && name == known.short_name)) {
+      return known;
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
-bool take_inline_weights_option(Provider& provider) {
-  // Core ML fails on external weights when the model has no path, and NNAPI declines their nodes.
-  const bool is_needed = provider.name == kCoreMlProvider || provider.name == kNnapiProvider;
+ProviderNeeds prepare_provider(Provider& provider, const LoadOptions& options) {
+  const ProviderTraits traits = traits_of(provider.name);
+  const bool is_plugin = !provider.library.empty();
+  if (traits.name != nullptr && !is_plugin) provider.name = traits.name;
+  const Entries::value_type packing_off{kDisablePackingKey, "1"};
+  if (traits.packing == Packing::kNeeded &&
+      std::count(options.config.begin(), options.config.end(), packing_off) > 0) {
+    throw Error(kUnavailable, "It cannot run without packed weights. Remove " +
+                                  std::string(kDisablePackingKey) + " from the options' config.");
+  }
   const auto chosen = take_option(provider.options, "inline_weights");
-  return chosen ? *chosen == "1" : is_needed;
+  return {chosen ? *chosen == "1" : traits.inlines_weights,
+          is_plugin || traits.packing != Packing::kUnused};
 }
 
 void append_provider(OrtSessionOptions* options, const Provider& provider) {
@@ -156,6 +174,15 @@ void append_provider(OrtSessionOptions* options, const Provider& provider) {
           kUnavailable);
   }
   set_config(options, "session.record_ep_graph_assignment_info", "1");
+}
+
+std::unique_lock<std::mutex> wait_for_turn(const std::vector<Provider>& appended) {
+  // Two first sessions of XNNPACK race for its allocator, and leave it dangling:
+  // microsoft/onnxruntime#32461.
+  static auto* const creating = new std::mutex;
+  const auto races = [](const Provider& provider) { return provider.name == kXnnpackProvider; };
+  if (std::none_of(appended.begin(), appended.end(), races)) return {};
+  return std::unique_lock(*creating);
 }
 
 std::vector<std::string> providers_in_use(const OrtSession* session,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -9,12 +10,21 @@
 
 namespace sdkgen_core {
 
-// Whether the provider must be given the model with its weights inside. The caller can say so with
-// the option "inline_weights", which this removes, since ONNX Runtime does not know it.
-bool take_inline_weights_option(Provider& provider);
+// What a provider asks of the session.
+struct ProviderNeeds {
+  bool inline_weights = false;
+  bool packing = false;
+};
+
+// Also gives the provider its full name, and removes the option "inline_weights", which ONNX
+// Runtime does not know. Throws kProviderUnavailable if it cannot run with `options`.
+ProviderNeeds prepare_provider(Provider& provider, const LoadOptions& options);
 
 // Loads the provider's library, if it has one. Throws kProviderUnavailable.
 void append_provider(OrtSessionOptions* options, const Provider& provider);
+
+// To be held while a session with these providers is created.
+std::unique_lock<std::mutex> wait_for_turn(const std::vector<Provider>& appended);
 
 // The providers that were given nodes, with a note for each that was given none or only some.
 std::vector<std::string> providers_in_use(const OrtSession* session,

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 #include "../base/environment.h"
 #include "../base/text.h"
@@ -18,6 +19,8 @@ struct Settings {
   std::mutex mutex;
   std::string library;
   bool telemetry = false;
+  bool started_with_telemetry = false;
+  const Runtime* started = nullptr;
   void* handle = RTLD_DEFAULT;
 };
 
@@ -54,7 +57,7 @@ const OrtApiBase* find_api(Settings& chosen) {
 }
 #endif
 
-Runtime start() {
+const Runtime* start() {
   Settings& chosen = settings();
   const std::scoped_lock lock(chosen.mutex);
   if (!chosen.telemetry) set_environment_default("ORT_DISABLE_TELEMETRY", "1");
@@ -82,7 +85,9 @@ Runtime start() {
   require(api.CreateEnv(ORT_LOGGING_LEVEL_WARNING, "onnxruntime", &started.environment));
   if (!chosen.telemetry) require(api.DisableTelemetryEvents(started.environment));
   require(api.CreateCpuMemoryInfo(OrtDeviceAllocator, OrtMemTypeDefault, &started.cpu_memory));
-  return started;
+  chosen.started_with_telemetry = chosen.telemetry;
+  chosen.started = new Runtime(std::move(started));
+  return chosen.started;
 }
 
 }  // namespace
@@ -93,12 +98,27 @@ void set_runtime_library(const std::string& path) {
 }
 
 void set_telemetry_enabled(bool enabled) {
+  Settings& chosen = settings();
+  const std::scoped_lock lock(chosen.mutex);
+  if (chosen.started != nullptr) {
+    if (!chosen.started_with_telemetry) return;
+    const OrtApi& api = *chosen.started->api;
+    const auto change = enabled ? api.EnableTelemetryEvents : api.DisableTelemetryEvents;
+    if (OrtStatus* failure = change(chosen.started->environment)) {
+      api.ReleaseStatus(failure);
+      return;
+    }
+  }
+  chosen.telemetry = enabled;
+}
+
+bool is_telemetry_enabled() {
   const std::scoped_lock lock(settings().mutex);
-  settings().telemetry = enabled;
+  return settings().telemetry;
 }
 
 const Runtime& runtime() {
-  static const auto* const instance = new Runtime(start());
+  static const auto* const instance = start();
   return *instance;
 }
 

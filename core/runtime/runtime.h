@@ -22,9 +22,12 @@ struct Runtime {
   unsigned minor_version = 0;
 };
 
-// Both take effect only before the first use. The library is ignored where ONNX Runtime is linked.
+// It takes effect only before the first use, and is ignored where ONNX Runtime is linked.
 void set_runtime_library(const std::string& path);
+
+// If ONNX Runtime has started with telemetry off, it stays off: that is read only at the start.
 void set_telemetry_enabled(bool enabled);
+bool is_telemetry_enabled();
 
 const Runtime& runtime();
 inline const OrtApi& ort() { return *runtime().api; }

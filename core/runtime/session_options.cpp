@@ -65,7 +65,7 @@ Owned<OrtSessionOptions> make_session_options(const LoadOptions& options) {
 void apply_weights_mode(OrtSessionOptions* session, WeightsMode weights,
                         const LoadOptions& options) {
   if (weights == WeightsMode::kMapped) {
-    set_default(session, "session.disable_prepacking", "1", options);
+    set_default(session, kDisablePackingKey, "1", options);
     keep_convolution_layout(session, options);
   } else if (weights == WeightsMode::kCached) {
     set_default(session, "session.use_env_allocators", "1", options);

@@ -5,6 +5,8 @@
 
 namespace sdkgen_core {
 
+inline constexpr const char* kDisablePackingKey = "session.disable_prepacking";
+
 // All of the caller's options but the providers.
 Owned<OrtSessionOptions> make_session_options(const LoadOptions& options);
 

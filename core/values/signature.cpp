@@ -142,6 +142,11 @@ void Signature::require_match(const OrtSession* session, const std::string& labe
                                           ". Load that model, or generate the SDK for this one.");
 }
 
+bool Signature::is_merged_decoder() const {
+  return std::any_of(inputs_.begin(), inputs_.end(),
+                     [](const Port& port) { return port.name == "use_cache_branch"; });
+}
+
 void Signature::check_inputs(const ValuePtr* values, bool check_symbols) const {
   struct Binding {
     const Port* port = nullptr;
@@ -165,6 +170,8 @@ void Signature::check_inputs(const ValuePtr* values, bool check_symbols) const {
                                                   describe(port) + detail + ".");
     };
     if (!fits(*port.shape, shape)) throw mismatch("");
+    // An empty tensor stands in for one that does not exist yet, such as a first step's cache.
+    if (value->count() == 0) continue;
     for (std::size_t axis = 0; check_symbols && axis < shape.size(); ++axis) {
       const std::size_t symbol = (*port.shape)[axis].symbol;
       if (symbol == Dimension::kNoSymbol) continue;
@@ -172,7 +179,8 @@ void Signature::check_inputs(const ValuePtr* values, bool check_symbols) const {
       if (bound.port == nullptr) bound = {&port, shape[axis]};
       if (bound.size != shape[axis]) {
         throw mismatch(", where " + symbols_[symbol] + " is " + std::to_string(bound.size) +
-                       " as in " + in_quotes(bound.port->name));
+                       " as in " + in_quotes(bound.port->name) +
+                       ". If the two may differ, turn off the load option checkSymbolicDimensions");
       }
     }
   }

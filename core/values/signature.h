@@ -56,6 +56,9 @@ class Signature {
   // Throws kWrongModel, with every difference, unless the session has these ports.
   void require_match(const OrtSession* session, const std::string& label) const;
 
+  // optimum merges two graphs into one, and each ignores the other's inputs, whatever their sizes.
+  bool is_merged_decoder() const;
+
   // `values` has one entry for each input, null where it is left out.
   void check_inputs(const ValuePtr* values, bool check_symbols) const;
 

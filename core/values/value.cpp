@@ -184,6 +184,19 @@ std::uint8_t* Value::writable_bytes() const {
   return layout().bytes;
 }
 
+std::uint64_t Value::estimate_own_bytes() const {
+  if (kind_ != ValueKind::kTensor) {
+    // A part can be measured only by copying it, so the last stands for all.
+    const std::size_t parts = part_count();
+    return parts == 0 ? 0 : parts * part(parts - 1)->estimate_own_bytes();
+  }
+  if (type_ == ElementType::kString) {
+    return query<std::size_t>(ort().GetStringTensorDataLength, get()) +
+           (count() * sizeof(std::string));
+  }
+  return is_view_ ? 0 : byte_size();
+}
+
 std::string Value::string_at(std::size_t index) const {
   std::size_t size = 0;
   check(ort().GetStringTensorElementLength(get(), index, &size), kInvalid);

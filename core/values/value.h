@@ -54,6 +54,9 @@ class Value {
   // Throws for a tensor over read-only memory.
   std::uint8_t* writable_bytes() const;
 
+  // The memory that this value keeps, for a garbage collector that cannot see it.
+  std::uint64_t estimate_own_bytes() const;
+
   std::string string_at(std::size_t index) const;
 
   // A sequence's elements, or a map's keys and then its values. Each is a copy.

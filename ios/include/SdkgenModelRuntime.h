@@ -9,9 +9,11 @@ NS_ASSUME_NONNULL_BEGIN
 NS_SWIFT_NAME(ModelRuntime)
 @interface SdkgenModelRuntime : NSObject
 - (instancetype)init NS_UNAVAILABLE;
-/// Lets ONNX Runtime send its usage telemetry, which is off by default. Call it before anything
-/// else of the SDK.
+/// Lets ONNX Runtime send its usage telemetry, which is off by default. If ONNX Runtime has started
+/// with it off, it stays off until the app's next launch.
 + (void)setTelemetryEnabled:(BOOL)enabled;
+/// Whether telemetry is on. It is false after a request that came too late.
++ (BOOL)isTelemetryEnabled;
 /// Starts ONNX Runtime if need be, and returns its version.
 + (nullable NSString *)versionWithError:(NSError **)error NS_SWIFT_NAME(version());
 @end

@@ -106,4 +106,6 @@ void SdkgenModule::setTelemetryEnabled(jsi::Runtime&, bool enabled) {
   core::set_telemetry_enabled(enabled);
 }
 
+bool SdkgenModule::isTelemetryEnabled(jsi::Runtime&) { return core::is_telemetry_enabled(); }
+
 }  // namespace facebook::react

@@ -42,6 +42,7 @@ export interface Spec extends TurboModule {
   defaultCacheFolder(): CodegenTypes.UnsafeObject;
   runtimeVersion(): CodegenTypes.UnsafeObject;
   setTelemetryEnabled(enabled: boolean): void;
+  isTelemetryEnabled(): boolean;
 }
 
 export default TurboModuleRegistry.get<Spec>('SdkgenModule');

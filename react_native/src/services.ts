@@ -37,8 +37,16 @@ export const ModelRuntime = {
     return unwrap(native().runtimeVersion()) as string;
   },
 
-  /** Lets ONNX Runtime send its usage telemetry, which is off by default. Call it first. */
+  /**
+   * Lets ONNX Runtime send its usage telemetry, which is off by default. If ONNX Runtime has started
+   * with it off, it stays off until the app's next launch.
+   */
   setTelemetryEnabled(enabled: boolean): void {
     native().setTelemetryEnabled(enabled);
+  },
+
+  /** Whether telemetry is on. It is false after a request that came too late. */
+  isTelemetryEnabled(): boolean {
+    return native().isTelemetryEnabled();
   },
 };

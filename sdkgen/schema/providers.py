@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Literal
 
 from sdkgen.schema.options import Form
 from sdkgen.schema.tables import read_table
@@ -13,6 +14,9 @@ class Provider:
     summary: str
     factory: str | None = None
     phones: Collection[str] = ()
+    short_name: str | None = None
+    packing: Literal["unused", "possible", "needed"] = "possible"
+    inlines_weights: bool = False
 
     def has_factory_in(self, form: Form) -> bool:
         is_reachable = {"objc": "ios" in self.phones, "typescript": bool(self.phones)}

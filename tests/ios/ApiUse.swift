@@ -33,7 +33,7 @@ func loading(url: URL) throws {
     let _: (Route, WeightsMode, UInt64) = (.inPlace, report.weights, report.mappedBytes)
     let _: [String] = report.notes + [try model.endProfiling(), try ModelRuntime.version()]
     model.close()
-    ModelRuntime.setTelemetryEnabled(false)
+    ModelRuntime.setTelemetryEnabled(ModelRuntime.isTelemetryEnabled())
     let _: UInt64 = ModelCache.size(ModelCache.defaultFolder)
     try ModelCache.clear(ModelCache.defaultFolder)
     let _: ModelSource = try ModelManifest.verify(url, cancellation: nil)

@@ -42,6 +42,7 @@ def playground():
         "Endless": models.endless(),
         "Extension": models.extension_operator(),
         "Layers": models.layers(),
+        "Merged": models.merged_decoder(),
         "Numbers": models.identity({f"a_{n.lower()}": getattr(TensorProto, n) for n in numbers}),
         "Texts": models.identity({"text": TensorProto.STRING}),
         "Through": models.passing_through(),

@@ -250,6 +250,22 @@ def test_openvino_really_runs_and_is_loaded_only_on_request(
     assert float(openvino[3]) == pytest.approx(first_result.expected, abs=0.05)
 
 
+def test_packing_is_turned_off_only_for_a_provider_that_is_known_to_do_without(
+    playground, java, disk_path
+):
+    add_openvino(with_openvino := library_folder(disk_path / "lib", playground.sdk))
+    jars = [sdk_jar(playground.sdk)]
+    jars.append(compile_java(read_sources(PROGRAMS / "Packing.java"), *jars))
+
+    known = java(jars, "Packing", "OpenVINO", libraries=with_openvino)
+    unknown = java(jars, "Packing", "AzureExecutionProvider")
+
+    assert "session.disable_prepacking: 1" in known
+    assert "result MAPPED [OpenVINOExecutionProvider]" in known
+    assert "session.disable_prepacking" not in unknown
+    assert re.search("result HEAP .*packed on the heap", unknown)
+
+
 def test_a_fake_runtime_sees_telemetry_off_unless_the_app_opts_in(
     playground, java, disk_path, monkeypatch
 ):

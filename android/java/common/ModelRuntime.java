@@ -12,14 +12,26 @@ public final class ModelRuntime {
 
   /** Names one folder that holds the SDK's library, ONNX Runtime and any provider's libraries. */
   public static synchronized void setLibraryFolder(File folder) {
-    requireNotStarted();
+    if (started) {
+      throw ModelException.invalid("ONNX Runtime has started. Make this setting before using it.");
+    }
     libraryFolder = ModelException.notNull(folder, "folder").getAbsoluteFile();
   }
 
-  /** Lets ONNX Runtime send its usage telemetry, which is off by default. */
+  /**
+   * Lets ONNX Runtime send its usage telemetry, which is off by default. If ONNX Runtime has started
+   * with it off, it stays off until the app's next launch.
+   */
   public static synchronized void setTelemetryEnabled(boolean enabled) {
-    requireNotStarted();
     telemetry = enabled;
+    if (started) {
+      Native.setTelemetryEnabled(enabled);
+    }
+  }
+
+  /** Whether telemetry is on. It is false after a request that came too late. */
+  public static synchronized boolean isTelemetryEnabled() {
+    return started ? Native.isTelemetryEnabled() : telemetry;
   }
 
   /** Starts ONNX Runtime if need be, and returns its version. */
@@ -59,17 +71,12 @@ public final class ModelRuntime {
               + error.getMessage(),
           error);
     }
-    Native.configureRuntime(library("onnxruntime"), telemetry);
+    Native.setRuntimeLibrary(library("onnxruntime"));
+    Native.setTelemetryEnabled(telemetry);
     started = true;
   }
 
   private static String inLibraryFolder(String name) {
     return new File(libraryFolder, System.mapLibraryName(name)).getPath();
-  }
-
-  private static void requireNotStarted() {
-    if (started) {
-      throw ModelException.invalid("ONNX Runtime has started. Make this setting before using it.");
-    }
   }
 }

@@ -16,11 +16,28 @@ final class Native {
     return new ModelException(ErrorCode.of(code), message);
   }
 
-  static native void configureRuntime(String library, boolean telemetry);
+  /** Called from native code. */
+  static void hold(long key, Object buffer) {
+    Anchors.hold(key, buffer);
+  }
+
+  /** Called from native code. */
+  static void letGo(long key) {
+    Anchors.letGo(key);
+  }
+
+  static native void setRuntimeLibrary(String library);
+
+  static native void setTelemetryEnabled(boolean enabled);
+
+  static native boolean isTelemetryEnabled();
 
   static native String runtimeVersion();
 
   static native void release(long handle);
+
+  /** Roughly the native bytes that releasing the handle would free. Zero if it is released. */
+  static native long weight(long handle);
 
   static native long newCancellation();
 

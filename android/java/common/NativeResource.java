@@ -15,7 +15,7 @@ public abstract class NativeResource implements AutoCloseable {
 
   @Override
   public void close() {
-    entry.release();
+    entry.release(false);
   }
 
   static void closeAll(NativeResource[] resources) {

@@ -26,6 +26,7 @@ class JSI_EXPORT SdkgenModule : public NativeSdkgenModuleCxxSpec<SdkgenModule> {
   jsi::Object defaultCacheFolder(jsi::Runtime& js);
   jsi::Object runtimeVersion(jsi::Runtime& js);
   void setTelemetryEnabled(jsi::Runtime& js, bool enabled);
+  bool isTelemetryEnabled(jsi::Runtime& js);
 };
 
 }  // namespace facebook::react

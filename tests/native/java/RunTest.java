@@ -44,12 +44,34 @@ public final class RunTest {
         () -> model.run(pair(1, 2), Float32Tensor.allocate(2)));
     Float32Tensor three = Float32Tensor.allocate(3, 2);
     fails(ErrorCode.SHAPE_MISMATCH, "n is 1 as in 'a'", () -> model.run(pair(1, 2), three));
+    fails(ErrorCode.SHAPE_MISMATCH, "option checkSymbolicDimensions", () -> model.run(pair(1, 2), three));
     invalid("'b' is not set", () -> model.run(pair(1, 2), null));
 
     LoadOptions lenient = new LoadOptions().checkSymbolicDimensions(false);
     try (Arithmetic unchecked = Arithmetic.load(source("Arithmetic"), lenient)) {
       assertEquals(6, unchecked.run(pair(1, 2), three).sum().size());
       fails(ErrorCode.RUN_FAILED, "broadcast", () -> unchecked.run(Float32Tensor.allocate(2, 2), three));
+    }
+  }
+
+  @Test
+  public void anEmptyTensorMayDifferFromDimensionsOfTheSameName() {
+    Float32Tensor empty = Float32Tensor.allocate(0, 2);
+    assertEquals(20, model.run(pair(1, 2), empty).scaled().get(1), 0);
+    assertEquals(0, model.run(empty, pair(1, 2)).sum().size());
+    fails(ErrorCode.SHAPE_MISMATCH, "[0, 3]", () -> model.run(pair(1, 2), Float32Tensor.allocate(0, 3)));
+  }
+
+  @Test
+  public void aMergedDecoderTakesAnySizeForWhatAStepIgnores() {
+    Float32Tensor states = Float32Tensor.of(new float[] {1, 2, 3, 4, 5, 6}, 3, 2);
+    try (Merged merged = Merged.load(source("Merged"))) {
+      for (int frames = 0; frames < 2; frames++) {
+        Float32Tensor unread = Float32Tensor.allocate(frames, 2);
+        Float32Tensor cache = merged.run(states, unread, BoolTensor.of(new boolean[] {false}, 1)).present();
+        Float32Tensor later = merged.run(unread, cache, BoolTensor.of(new boolean[] {true}, 1)).present();
+        assertArrayEquals(states.toArray(), later.toArray(), 0);
+      }
     }
   }
 
@@ -303,6 +325,20 @@ public final class RunTest {
       assertEquals("[CPUExecutionProvider]", report.getProviders().toString());
       noted(provider + " cannot be used", report);
     }
+  }
+
+  @Test
+  public void xnnpackIsRefusedWherePackingIsTurnedOff() {
+    for (Provider provider : new Provider[] {Provider.xnnpack(), Provider.named("XNNPACK")}) {
+      LoadOptions options = new LoadOptions().provider(provider).config("session.disable_prepacking", "1");
+      fails(ErrorCode.PROVIDER_UNAVAILABLE, "without packed weights", () -> Layers.load(source("Layers"), options));
+    }
+  }
+
+  @Test
+  public void telemetryStaysOffIfTurnedOnTooLate() {
+    ModelRuntime.setTelemetryEnabled(true);
+    assertFalse(ModelRuntime.isTelemetryEnabled());
   }
 
   private static <T> T await(CompletableFuture<T> future) throws Throwable {

@@ -260,6 +260,24 @@ void accepted_runs_finish_though_the_model_is_closed() {
   }
 }
 
+void telemetry_stays_off_if_turned_on_too_late() {
+  [VerifiedModelRuntime setTelemetryEnabled:YES];
+  CHECK([VerifiedModelRuntime isTelemetryEnabled]);
+  [VerifiedModelRuntime setTelemetryEnabled:NO];
+  CHECK([VerifiedModelRuntime versionWithError:nullptr] != nil);
+  [VerifiedModelRuntime setTelemetryEnabled:YES];
+  CHECK(![VerifiedModelRuntime isTelemetryEnabled]);
+}
+
+// ORT_DISABLE_TELEMETRY is set all the same, so nothing is sent.
+void telemetry_can_be_turned_off_late() {
+  [VerifiedModelRuntime setTelemetryEnabled:YES];
+  CHECK([VerifiedModelRuntime versionWithError:nullptr] != nil);
+  CHECK([VerifiedModelRuntime isTelemetryEnabled]);
+  [VerifiedModelRuntime setTelemetryEnabled:NO];
+  CHECK(![VerifiedModelRuntime isTelemetryEnabled]);
+}
+
 void cache_and_progress() {
   VerifiedLoadOptions *options = with_cache(@"cache");
   __block VerifiedLoadStage last = VerifiedLoadStageCopying;
@@ -334,22 +352,25 @@ int main(int, char **arguments) {
   {                \
     #name, name    \
   }
-  const std::map<std::string, void (*)()> tests{TEST(numbers),
-                                                TEST(memory_is_shared_not_copied),
-                                                TEST(extreme_numbers_cross_a_model),
-                                                TEST(urls_are_decoded_once_and_paths_never),
-                                                TEST(closing_waits_for_a_run),
-                                                TEST(accepted_runs_finish_though_the_model_is_closed),
-                                                TEST(text),
-                                                TEST(containers),
-                                                TEST(selection),
-                                                TEST(generation_loop),
-                                                TEST(misuse),
-                                                TEST(background_and_cancellation),
-                                                TEST(cache_and_progress),
-                                                TEST(data_and_manifest),
-                                                TEST(stand_in_security_scope_and_backup_flag),
-                                                TEST(options_and_operators)};
+  const std::map<std::string, void (*)()> tests{
+      TEST(numbers),
+      TEST(memory_is_shared_not_copied),
+      TEST(extreme_numbers_cross_a_model),
+      TEST(urls_are_decoded_once_and_paths_never),
+      TEST(closing_waits_for_a_run),
+      TEST(telemetry_stays_off_if_turned_on_too_late),
+      TEST(telemetry_can_be_turned_off_late),
+      TEST(accepted_runs_finish_though_the_model_is_closed),
+      TEST(text),
+      TEST(containers),
+      TEST(selection),
+      TEST(generation_loop),
+      TEST(misuse),
+      TEST(background_and_cancellation),
+      TEST(cache_and_progress),
+      TEST(data_and_manifest),
+      TEST(stand_in_security_scope_and_backup_flag),
+      TEST(options_and_operators)};
   @autoreleasepool {
     tests.at(arguments[1])();
   }

@@ -97,3 +97,12 @@ test('a load reports progress and fills the cache', async () => {
   };
   equal((await failure(sdk.Layers.load('Layers.onnx', { onProgress: refuse }))) === refusal, true);
 });
+
+test('telemetry stays off if it is turned on too late', async () => {
+  sdk.ModelRuntime.setTelemetryEnabled(true);
+  equal(sdk.ModelRuntime.isTelemetryEnabled(), true);
+  sdk.ModelRuntime.setTelemetryEnabled(false);
+  await loads('Layers.onnx', 'mapped');
+  sdk.ModelRuntime.setTelemetryEnabled(true);
+  equal(sdk.ModelRuntime.isTelemetryEnabled(), false);
+});

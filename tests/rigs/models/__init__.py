@@ -216,3 +216,19 @@ def extension_operator():
     nodes = [node("StringUpper", ["text"], ["upper"], domain="ai.onnx.contrib")]
     text, upper = (tensor(name, TensorProto.STRING, ["n"]) for name in ("text", "upper"))
     return model(nodes, [text], [upper], domains=["ai.onnx.contrib"])
+
+
+def merged_decoder():
+    """Like optimum's, it reads the encoder's states at the first step and their cache later."""
+
+    def branch(source):
+        copy = node("Identity", [source], [f"{source}_out"])
+        return helper.make_graph([copy], source, [], [tensor(f"{source}_out")])
+
+    branches = {"then_branch": branch("past"), "else_branch": branch("states")}
+    inputs = [tensor(name, FLOAT, ["frames", 2]) for name in ("states", "past")]
+    return model(
+        [node("If", ["use_cache_branch"], ["present"], **branches)],
+        [*inputs, tensor("use_cache_branch", BOOL, [1])],
+        [tensor("present", FLOAT, ["frames", 2])],
+    )

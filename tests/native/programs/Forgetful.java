@@ -1,0 +1,113 @@
+import java.lang.management.GarbageCollectorMXBean;
+import java.lang.management.ManagementFactory;
+import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Scanner;
+import sdkgen.verified.*;
+
+/** An app that closes little. It does what its argument names, and prints one number. */
+public final class Forgetful {
+  private static final int MEBIBYTE_OF_FLOATS = 1 << 18;
+
+  private Forgetful() {}
+
+  public static void main(String[] arguments) throws Exception {
+    Arithmetic model = Arithmetic.load(ModelSource.path("Arithmetic.onnx"));
+    Float32Tensor large = Float32Tensor.allocate(MEBIBYTE_OF_FLOATS / 2, 2);
+    String[] text = {new String(new char[1 << 20]).replace('\0', 'a')};
+    switch (arguments[0]) {
+      case "tensors":
+        printGrowth(400, () -> Float32Tensor.allocate(MEBIBYTE_OF_FLOATS));
+        break;
+      case "outputs":
+        printGrowth(400, () -> model.run(large, large));
+        break;
+      case "strings":
+        printGrowth(400, () -> StringTensor.of(text, 1));
+        break;
+      case "sequences":
+        printGrowth(400, () -> {
+          try (Float32Tensor element = Float32Tensor.allocate(MEBIBYTE_OF_FLOATS)) {
+            ValueSequence.of(Collections.singletonList(element));
+          }
+        });
+        break;
+      case "models":
+        LoadOptions onHeap = new LoadOptions().weights(WeightsMode.HEAP);
+        printGrowth(200, () -> Layers.load(ModelSource.path("Layers.onnx"), onHeap));
+        break;
+      case "tidy":
+        printCollectionsOfATidyApp();
+        break;
+      case "wraps":
+        printGlobalReferencesOfWraps();
+        break;
+      default:
+        printValueOfAWrappedBuffer();
+    }
+  }
+
+  private static void printGrowth(int count, Runnable forget) throws Exception {
+    long before = privateMebibytes();
+    long most = before;
+    for (int i = 0; i < count; i++) {
+      forget.run();
+      most = Math.max(most, privateMebibytes());
+    }
+    System.out.println(most - before);
+  }
+
+  private static void printCollectionsOfATidyApp() {
+    for (int i = 0; i < 20; i++) {
+      Tensor first = Float32Tensor.allocate(40 * MEBIBYTE_OF_FLOATS);
+      Tensor second = Float32Tensor.allocate(40 * MEBIBYTE_OF_FLOATS);
+      Float32Tensor.allocate(1).close();
+      first.close();
+      second.close();
+    }
+    List<GarbageCollectorMXBean> collectors = ManagementFactory.getGarbageCollectorMXBeans();
+    System.out.println(collectors.stream().mapToLong(GarbageCollectorMXBean::getCollectionCount).sum());
+  }
+
+  private static void printGlobalReferencesOfWraps() throws Exception {
+    ByteBuffer frame = ByteBuffer.allocateDirect(4).order(ByteOrder.nativeOrder());
+    List<Tensor> open = new ArrayList<>();
+    while (open.size() < 60_000) {
+      open.add(Float32Tensor.wrap(frame, 1));
+    }
+    String threads = (String) ManagementFactory.getPlatformMBeanServer().invoke(
+        new javax.management.ObjectName("com.sun.management:type=DiagnosticCommand"),
+        "threadPrint", new Object[] {null}, new String[] {String[].class.getName()});
+    System.out.println(threads.replaceAll("(?s).*JNI global refs: (\\d+).*", "$1"));
+    open.clear();
+  }
+
+  /** The buffer must live as long as any owner of the tensor's memory, and no longer. */
+  private static void printValueOfAWrappedBuffer() {
+    ByteBuffer buffer = ByteBuffer.allocateDirect(4).order(ByteOrder.nativeOrder()).putFloat(0, 7);
+    WeakReference<ByteBuffer> watched = new WeakReference<>(buffer);
+    Float32Tensor shared;
+    try (Float32Tensor wrapped = Float32Tensor.wrap(buffer, 1)) {
+      shared = wrapped.share();
+    }
+    buffer = null;
+    System.gc();
+    float value = watched.get() == null ? -1 : shared.get(0);
+    shared.close();
+    System.gc();
+    System.out.println(watched.get() == null ? (int) value : -2);
+  }
+
+  private static long privateMebibytes() throws Exception {
+    try (Scanner status = new Scanner(Files.newInputStream(Paths.get("/proc/self/status")))) {
+      status.findWithinHorizon("RssAnon:", 0);
+      return status.nextLong() / 1024;
+    }
+  }
+}
