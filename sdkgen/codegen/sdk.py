@@ -14,8 +14,8 @@ from sdkgen.model.spec import ModelSpec, Port
 from sdkgen.schema.options import OptionValues
 from sdkgen.suggestions import suggestion
 
-DEFAULT_RUNTIME = "1.24.2"
-"""The newest ONNX Runtime that Maven, CocoaPods and Swift Package Manager all have."""
+DEFAULT_RUNTIME = "1.28.0"
+"""Earlier ones leak memory or miscalculate on recent phones, and later ones bring telemetry."""
 OLDEST_RUNTIME = (1, 22)
 
 _MOST_POSITIONAL_INPUTS = 8

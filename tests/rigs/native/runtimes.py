@@ -4,6 +4,6 @@ from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 
 NEWEST = None
 """The one that Python has."""
-EARLIER = [DEFAULT_RUNTIME, "1.22.0"]
+EARLIER = [DEFAULT_RUNTIME, "1.24.2", "1.22.0"]
 SUPPORTED = [NEWEST, *EARLIER]
 TOO_OLD = "1.21.0"
