@@ -10,6 +10,7 @@ ANDROID_RUNTIME = "com.microsoft.onnxruntime:onnxruntime-android"
 IOS_POD = "onnxruntime-c"
 
 _WORD = r"[A-Za-z0-9_][A-Za-z0-9_.-]*"
+_PACKAGE = rf'([^"\\\x00-\x1f]*/)?{_WORD}/?'
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,8 @@ class Packaging:
     android_runtime: str = ANDROID_RUNTIME
     """An AAR's Maven group and name. Its version is the SDK's runtime version."""
     ios_pod: str = IOS_POD
+    ios_package: str | None = None
+    """A Swift package with the product onnxruntime: its URL, or its path from the SDK's package."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"\d+\.\d+\.\d+(-[A-Za-z0-9.-]+)?", self.version, re.ASCII):
@@ -33,3 +36,8 @@ class Packaging:
             )
         if not re.fullmatch(_WORD, self.ios_pod):
             raise BadInputError(f"{self.ios_pod!r} is not a pod's name like {IOS_POD}.")
+        if self.ios_package is not None and not re.fullmatch(_PACKAGE, self.ios_package):
+            raise BadInputError(
+                f"{self.ios_package!r} is not a Swift package's URL or folder. End it with the "
+                "package's name, and write it with / and without quotes."
+            )

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from sdkgen.model.ort_operators import read_operators
 from sdkgen.model.outline import HEAD_SIZE, is_ort_format, open_file
 from sdkgen.model.reader import read_model, spec_of
 from sdkgen.model.skeleton import Skeleton, Weight, read_skeleton_leniently
-from sdkgen.model.spec import ModelSpec
+from sdkgen.model.spec import Dimension, ModelSpec, TensorType
 from sdkgen.schema.element_types import BY_CODE
 
 
@@ -45,6 +45,18 @@ class Contents:
     file_sizes: Mapping[str, int]
     """What an app ships, by name. A missing weight file has the size that the model needs."""
     findings: tuple[Finding, ...] = ()
+
+    def open_sizes(self, fixed: Container[object]) -> dict[str, list[Dimension]]:
+        """Each input's dimensions that can vary, apart from those with a name in `fixed`."""
+        shapes = {
+            port.name: (None,) if port.type.shape is None else port.type.shape
+            for port in (self.spec.inputs if self.spec else ())
+            if isinstance(port.type, TensorType)
+        }
+        return {
+            name: [size for size in shape if not isinstance(size, int) and size not in fixed]
+            for name, shape in shapes.items()
+        }
 
 
 def read_contents(path: Path) -> Contents:

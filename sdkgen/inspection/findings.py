@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from sdkgen.codegen.packaging import Packaging
 from sdkgen.codegen.targets import phones_of
 from sdkgen.schema.options import OptionValues
 
@@ -13,10 +14,13 @@ ALLOWABLE = (
     "APP_STORE_SIZE",
     "CUSTOM_OPERATOR",
     "DYNAMIC_SHAPE",
+    "EXTENSIONS_AAR",
     "HALF_WEIGHTS",
     "INVALID_GRAPH",
     "IR_VERSION",
+    "METRO_SIZE",
     "NO_KERNEL",
+    "NO_POD",
     "NO_SWIFT_PACKAGE",
     "NOT_MAPPED",
     "OPSET",
@@ -24,10 +28,12 @@ ALLOWABLE = (
     "PRIVATE_MEMORY",
     "PROVIDER_CONTEXT",
     "PROVIDER_UNAVAILABLE",
+    "RUNTIME_FAULT",
     "TYPE_NOT_ON_ANDROID",
     "UNALIGNED_WEIGHTS",
     "UNKNOWN_RUNTIME",
     "X86_ONLY_OPERATOR",
+    "XNNPACK_GEMM",
 )
 """The codes that a project may accept. No SDK can be made from a file that has any other."""
 
@@ -52,6 +58,7 @@ class Deployment:
     targets: Collection[str]
     options: OptionValues = field(default_factory=dict)
     allow: Collection[str] = ()
+    packaging: Packaging = field(default_factory=Packaging)
 
     @property
     def on_android(self) -> bool:

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from sdkgen.codegen.targets.apple.files import SWIFT_PACKAGE_RUNTIMES
 from sdkgen.inspection.contents import Contents
 from sdkgen.inspection.findings import Deployment, Finding, listing
-from sdkgen.model.spec import Dimension, Port, TensorType
 from sdkgen.schema.providers import PROVIDERS
 from sdkgen.sizes import GIB, MIB, format_size
 
@@ -14,6 +12,8 @@ _MB, _GB = 10**6, 10**9
 _PLAY_BASE_MODULE, _PLAY_ASSET_PACK, _PLAY_INSTALL = 500 * _MB, 1500 * _MB, 4 * _GB
 _APP_STORE_BEFORE_IOS_18, _APP_STORE = 2 * _GB, 4 * _GB
 _MOST_WITHOUT_ENTITLEMENT = GIB
+# Metro reads an asset as a string, and V8's longest has this many characters.
+_METRO_ASSET = 2**29 - 24
 _WORTH_TELLING = 16 * MIB
 _DOWNLOAD = "Download it after installation: `sdkgen pack` writes a manifest for that."
 
@@ -26,6 +26,8 @@ def phone_findings(model: Contents, deployment: Deployment) -> Iterator[Finding]
     if deployment.on_ios:
         yield from _ios(model, deployment)
         yield from _absent_providers(deployment, "iOS")
+    if "react-native" in deployment.targets:
+        yield from _metro(model)
     if deployment.on_android or deployment.on_ios:
         yield from _dynamic_shapes(model, deployment)
 
@@ -111,21 +113,20 @@ def _ios(model: Contents, deployment: Deployment) -> Iterator[Finding]:
             "Use mapped or cached weights on the CPU, or give the app the entitlement "
             "com.apple.developer.kernel.increased-memory-limit.",
         )
-    if "ios" in deployment.targets and deployment.runtime not in SWIFT_PACKAGE_RUNTIMES:
+
+
+def _metro(model: Contents) -> Iterator[Finding]:
+    if large := [name for name, size in model.file_sizes.items() if size > _METRO_ASSET]:
         yield Finding(
             "warning",
-            "NO_SWIFT_PACKAGE",
-            f"ONNX Runtime's Swift package is known only in {listing(SWIFT_PACKAGE_RUNTIMES)}.",
-            f"Check that it has the tag {deployment.runtime}, or add the SDK with CocoaPods.",
+            "METRO_SIZE",
+            f"Metro bundles no file of 512 MiB or more, so require() fails on {listing(large)}.",
+            "Ship the model as a native asset and load ModelSource.asset, or download it.",
         )
 
 
 def _dynamic_shapes(model: Contents, deployment: Deployment) -> Iterator[Finding]:
-    fixed = deployment.options.get("dimensions", {})
-    by_input = {
-        port.name: [size for size in _open_sizes(port) if size not in fixed]
-        for port in (model.spec.inputs if model.spec else ())
-    }
+    by_input = model.open_sizes(deployment.options.get("dimensions", {}))
     sizes = [size for of_input in by_input.values() for size in of_input]
     if not sizes:
         return
@@ -141,10 +142,3 @@ def _dynamic_shapes(model: Contents, deployment: Deployment) -> Iterator[Finding
         "takes no node of varying shape, and Core ML may be slower on them than the CPU.",
         f"To use either, {' and '.join(fixes)}.",
     )
-
-
-def _open_sizes(port: Port) -> list[Dimension]:
-    if not isinstance(port.type, TensorType):
-        return []
-    shape = (None,) if port.type.shape is None else port.type.shape
-    return [size for size in shape if not isinstance(size, int)]

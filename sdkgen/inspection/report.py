@@ -10,6 +10,7 @@ from typing import Any
 from sdkgen.inspection.contents import Contents, read_contents
 from sdkgen.inspection.findings import SEVERITIES, Deployment, Finding
 from sdkgen.inspection.phone_checks import phone_findings
+from sdkgen.inspection.release_checks import release_findings
 from sdkgen.inspection.runtime_checks import runtime_findings
 from sdkgen.model.spec import Port
 
@@ -70,6 +71,7 @@ def inspect_model(path: Path, deployment: Deployment) -> Inspection:
     found = (
         *model.findings,
         *runtime_findings(model, deployment),
+        *release_findings(model, deployment),
         *phone_findings(model, deployment),
     )
     kept = dict.fromkeys(finding for finding in found if finding.code not in deployment.allow)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from sdkgen.inspection.contents import Contents
 from sdkgen.inspection.findings import Deployment, Finding, listing
-from sdkgen.inspection.operators import ONNX_DOMAIN, OperatorUse, schema_of
+from sdkgen.inspection.operators import EXTENSION_DOMAINS, ONNX_DOMAIN, OperatorUse, schema_of
 from sdkgen.inspection.runtimes import Kernel, Runtime, runtimes, runtimes_from
 
 _X86_DOMAIN = "com.microsoft.nchwc"
@@ -17,7 +17,6 @@ _OWN_DOMAINS = (
     "com.microsoft",
     _X86_DOMAIN,
 )
-_EXTENSION_DOMAINS = ("ai.onnx.contrib", "com.microsoft.extensions")
 _PROVIDER_CONTEXT = ("com.microsoft", "EPContext")
 _REMOVED_AT_LOAD = ("Constant", "Dropout")
 # ONNX Runtime's build script leaves these out whenever it builds for Android.
@@ -151,7 +150,7 @@ def _foreign_operators(model: Contents, deployment: Deployment) -> Iterator[Find
                 f"The model was optimized for an x86 processor, and uses {_titles(uses)}.",
                 "Ship the original model, or optimize it at the basic or extended level.",
             )
-        elif domain in _EXTENSION_DOMAINS:
+        elif domain in EXTENSION_DOMAINS:
             if not deployment.options.get("use_extensions"):
                 yield Finding(
                     "warning",

@@ -30,7 +30,11 @@ def inspect(project: Project) -> dict[str, Inspection]:
     inspections, refusals = {}, []
     for name, model in require_models(project).items():
         deployment = Deployment(
-            project.runtime, project.targets, model.choices.options, project.allow
+            project.runtime,
+            project.targets,
+            model.choices.options,
+            project.allow,
+            project.packaging,
         )
         try:
             inspections[name] = inspect_model(model.path, deployment)

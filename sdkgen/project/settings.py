@@ -101,6 +101,9 @@ class Android(Table):
 
 class Ios(Table):
     runtime_pod: Annotated[str, checked_by(lambda name: Packaging(ios_pod=name))] = IOS_POD
+    runtime_package: (
+        Annotated[str, checked_by(lambda place: Packaging(ios_package=place))] | None
+    ) = None
 
 
 class Project(Table):
@@ -125,4 +128,10 @@ class Project(Table):
     @property
     def packaging(self) -> Packaging:
         abis = tuple(dict.fromkeys(self.android.abis))
-        return Packaging(self.version, abis, self.android.runtime_artifact, self.ios.runtime_pod)
+        return Packaging(
+            self.version,
+            abis,
+            self.android.runtime_artifact,
+            self.ios.runtime_pod,
+            self.ios.runtime_package,
+        )

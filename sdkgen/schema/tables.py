@@ -11,7 +11,6 @@ _FOLDER = ROOT / "core/tables"
 
 
 def read_table(name: str) -> dict[str, Any]:
-    """A table from which every language's form is generated, that of C++ too."""
     return tomllib.loads((_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
 
 

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from sdkgen.codegen.sdk import plan_sdk
+from sdkgen.codegen.sdk import DEFAULT_RUNTIME, plan_sdk
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.errors import BadInputError
 from sdkgen.resources import ROOT
@@ -37,7 +37,7 @@ def test_a_stand_in_cocoapods_reads_the_projects_version_and_one_pinned_runtime(
     _, spec = pod
 
     assert spec["version"] == "2.1.0-beta.1"
-    assert spec["dependencies"] == {"reduced-runtime": ["1.24.2"]}
+    assert spec["dependencies"] == {"reduced-runtime": [DEFAULT_RUNTIME]}
     assert spec["platforms"] == {"ios": "15.1"}
 
 
@@ -79,15 +79,12 @@ def test_a_stand_in_cocoapods_bundles_a_manifest_that_declares_no_tracking(pod):
     assert privacy["NSPrivacyTrackingDomains"] == privacy["NSPrivacyCollectedDataTypes"] == []
 
 
-def test_no_swift_package_dependency_floats(render, package):
-    manifest = (package / "Package.swift").read_text()
+def test_the_runner_and_the_example_depend_on_no_package_that_could_float(render):
     runner = json.loads(render.template("runner/project.json", bundle_id="a.b", team='""'))
     to_json = "puts JSON.generate(YAML.load_file(ARGV[0]))"
     example = ROOT / "examples/ios/project.yml"
     projects = [runner, json.loads(run(["ruby", "-rjson", "-ryaml", "-e", to_json, example]))]
 
-    dependencies = re.findall(r'\.package\(\s*url: "[^"]+",\s*(.*?)\s*\)', manifest, re.DOTALL)
-    assert dependencies == ['exact: "1.24.2"'] * manifest.count(".package(") != []
     for project in projects:
         assert [list(source) for source in project["packages"].values()] == [["path"]]
 

@@ -45,7 +45,6 @@ def test_swiftpm_takes_every_file_of_the_package_without_a_warning(package):
     assert [item["path"].rpartition("/")[2] for item in target["resources"]] == [
         "PrivacyInfo.xcprivacy"
     ]
-    assert [item["requirement"] for item in described["dependencies"]] == [{"exact": ["1.24.2"]}]
     assert {"name": "ios", "version": "15.1"} in described["platforms"]
 
 

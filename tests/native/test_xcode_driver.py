@@ -57,7 +57,7 @@ def test_a_stand_in_simulator_takes_its_binding_and_a_runtime_that_swiftpm_has(
     tagged, untagged = json.loads((tmp_path / "report.json").read_text())["cases"]
     assert (tagged["binding"], tagged["status"]) == ("objc", "passed")
     assert untagged["status"] == "skipped"
-    assert "--runtime 1.24.1 or 1.24.2" in untagged["reason"]
+    assert "--runtime to one of 1.24.1, 1.24.2, 1.27.0, 1.28.0" in untagged["reason"]
 
 
 @pytest.mark.parametrize(

@@ -231,6 +231,7 @@ def test_a_runtime_newer_than_the_table_is_said_to_be_unchecked(inspect):
     assert told(inspect(unary("Relu", opset=99), "--runtime", "2.0.0")).keys() == {
         "UNKNOWN_RUNTIME",
         "NO_SWIFT_PACKAGE",
+        "NO_POD",
     }
 
 

@@ -7,11 +7,12 @@ from sdkgen.cases import HOST, Case, Limits, is_ios
 from sdkgen.codegen.rendering import Files, Renderer
 from sdkgen.codegen.sdk import Sdk
 from sdkgen.codegen.targets import TARGETS, renderer_for
-from sdkgen.codegen.targets.apple.files import SWIFT_PACKAGE_RUNTIMES, source_root
+from sdkgen.codegen.targets.apple.files import source_root
 from sdkgen.harness.bindings.base import LIBRARY_FOLDER, Binding, Launch, install_runtime
 from sdkgen.harness.protocol.job import Job
 from sdkgen.harness.sites.base import Site
 from sdkgen.harness.sites.xcode import XcodeSite
+from sdkgen.schema.releases import SWIFT_PACKAGE_RUNTIMES
 from sdkgen.schema.sources import SOURCES
 from sdkgen.toolchain.objc_program import find_objc_toolchain
 from sdkgen.toolchain.sources import under
@@ -24,8 +25,8 @@ class ObjcBinding(Binding):
         if case.device != HOST and not is_ios(case.device):
             return "The Objective-C++ binding does not run over adb."
         if is_ios(case.device) and case.runtime not in (None, *SWIFT_PACKAGE_RUNTIMES):
-            known = " or ".join(SWIFT_PACKAGE_RUNTIMES)
-            return f"iOS runs ONNX Runtime's Swift package. Use --runtime {known}."
+            known = ", ".join(SWIFT_PACKAGE_RUNTIMES)
+            return f"iOS runs the SDK as a Swift package. Set --runtime to one of {known}."
         if case.binding not in SOURCES[case.source].bindings:
             return f"iOS has no {case.source} source."
         return None

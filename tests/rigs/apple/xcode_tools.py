@@ -106,6 +106,7 @@ def _xcodebuild(containers: Path, arguments: list[str]) -> None:
 
 
 def _build(spec: dict, tests: dict, bundle: Path) -> None:
+    from sdkgen.codegen.sdk import DEFAULT_RUNTIME
     from sdkgen.toolchain.machine import host_machine
     from sdkgen.toolchain.objc_program import find_objc_toolchain
     from sdkgen.toolchain.onnx_runtime import ort_libraries
@@ -117,8 +118,10 @@ def _build(spec: dict, tests: dict, bundle: Path) -> None:
     bundle.mkdir(parents=True)
     [product] = (item for item in tests["dependencies"] if "package" in item)
     package = spec["packages"][product["package"]]["path"]
-    wanted = f'exact: "{os.environ.get("STAND_IN_RUNTIME", "1.24.2")}"'
-    _require(wanted in Path(package, "Package.swift").read_text(), "no such version of a package")
+    manifests = "".join(path.read_text() for path in Path(package).rglob("Package.swift"))
+    version = os.environ.get("STAND_IN_RUNTIME", DEFAULT_RUNTIME)
+    has_runtime = f'exact: "{version}"' in manifests or f"-{version}.zip" in manifests
+    _require(has_runtime, "no such version of a package")
     sources = texts(Path(package, "Sources", product["product"]))
     for source in tests["sources"]:
         folder = Path(source["path"])

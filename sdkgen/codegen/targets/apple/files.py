@@ -8,12 +8,13 @@ from sdkgen.codegen.names import upper_first
 from sdkgen.codegen.notices import notice_files
 from sdkgen.codegen.rendering import Files, Renderer
 from sdkgen.codegen.sdk import ModelClass, Sdk
+from sdkgen.codegen.targets.apple.runtime_package import runtime_package
 from sdkgen.codegen.targets.apple.spelling import objc_type
 from sdkgen.codegen.targets.cpp.files import core_files
 from sdkgen.errors import BadInputError
+from sdkgen.schema.releases import SWIFT_PACKAGE_RUNTIMES, Releases
 
-SWIFT_PACKAGE_RUNTIMES = ("1.24.1", "1.24.2")
-"""The supported versions of ONNX Runtime that its Swift package is known to have a tag for."""
+_WITH_TELEMETRY = Releases(first="1.29.0")
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,27 @@ def ios_files(render: Renderer) -> Files:
         **objc_sources(render, source_root(sdk)),
         # The package's folder is also published on its own.
         **notice_files(sdk.name),
-        f"{sdk.name}/Package.swift": render.template("ios/Package.swift"),
+        **_manifests(render),
         f"{sdk.name}/{sdk.module}.podspec": render.template("ios/podspec"),
         f"{sdk.name}/README.md": render.template(
-            "ios/README.md", has_swift_package=sdk.runtime_version in SWIFT_PACKAGE_RUNTIMES
+            "ios/README.md",
+            runtime=runtime_package(sdk),
+            has_swift_package=sdk.packaging.ios_package is not None
+            or sdk.runtime_version in SWIFT_PACKAGE_RUNTIMES,
         ),
     }
+
+
+def _manifests(render: Renderer) -> Files:
+    sdk, runtime = render.sdk, runtime_package(render.sdk)
+    own = render.template(
+        "ios/Package.swift", runtime=runtime, has_telemetry=sdk.runtime_version in _WITH_TELEMETRY
+    )
+    files = {f"{sdk.name}/Package.swift": own}
+    if runtime.checksum:
+        binary = render.template("ios/RuntimePackage.swift", runtime=runtime)
+        files[f"{sdk.name}/{runtime.location}/Package.swift"] = binary
+    return files
 
 
 def objc_sources(render: Renderer, root: str) -> Files:
