@@ -1,9 +1,11 @@
 """Verifies a project's models in the cases that its settings multiply into."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
-from sdkgen.cases import Case, default_binding
+from sdkgen.cases import HOST, Case, default_binding
+from sdkgen.console import notice
 from sdkgen.errors import BadInputError
 from sdkgen.harness import verification
 from sdkgen.harness.judging.baseline import against_baseline, read_baseline
@@ -11,6 +13,8 @@ from sdkgen.harness.results import CaseResult, Report
 from sdkgen.harness.subject import Subject, read_subject
 from sdkgen.project.layers import checks_of, require_models
 from sdkgen.project.settings import ModelSettings, Project
+from sdkgen.toolchain.machine import host_machine
+from sdkgen.toolchain.onnx_runtime import has_wheel, installed_package
 
 # A case names its own provider, and the reference in Python has no extensions.
 _UNVERIFIED_OPTIONS = ("providers", "provider_policy", "use_extensions")
@@ -42,8 +46,6 @@ def verify(project: Project) -> Report:
 
 def _cases(project: Project, model: ModelSettings, devices: list[str]) -> list[Case]:
     settings = project.verify
-    pinned = project.runtime if "runtime" in project.model_fields_set else None
-    runtimes: list[str | None] = [*settings.runtimes] or [pinned]
     cases = (
         Case(device, *choice, in_app=settings.in_app)
         for device in devices
@@ -52,10 +54,25 @@ def _cases(project: Project, model: ModelSettings, devices: list[str]) -> list[C
             settings.sources or [Case.source],
             settings.weights or [model.choices.options.get("weights", Case.weights)],
             settings.providers or [Case.provider],
-            runtimes,
+            _runtimes(project, device),
         )
     )
     return list(dict.fromkeys(cases))
+
+
+def _runtimes(project: Project, device: str) -> Sequence[str | None]:
+    """None leaves the version to the device."""
+    if project.verify.runtimes:
+        return project.verify.runtimes
+    if "runtime" not in project.model_fields_set:
+        return [None]
+    if device == HOST and not has_wheel(project.runtime, host_machine()):
+        notice(
+            f"ONNX Runtime {project.runtime} has no build for this computer, so the host runs "
+            f"{installed_package().version}. A phone or a simulator runs the project's own version."
+        )
+        return [None]
+    return [project.runtime]
 
 
 def _verify_model(

@@ -11,6 +11,7 @@ from sdkgen.console import notice
 from sdkgen.errors import MissingToolError
 from sdkgen.toolchain.conda import conda_environment
 from sdkgen.toolchain.jdk import find_jdk
+from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.process import run_tool
 
 _AAR_VARIABLE = "SDKGEN_ORT_AAR"
@@ -71,7 +72,8 @@ def _download(version: str) -> Path:
 
     def fill(folder: Path) -> None:
         notice(f"Fetching {_ARTIFACT} {version}")
-        maven = shutil.which("mvn") or conda_environment("maven 3.*", instead=_ADVICE) / "bin/mvn"
+        mvn = host_machine().program_name("mvn", ".cmd")
+        maven = shutil.which(mvn) or conda_environment("maven 3.*", instead=_ADVICE) / "bin" / mvn
         options = [f"-Dartifact={_GROUP}:{_ARTIFACT}:{version}:aar", f"-DoutputDirectory={folder}"]
         java = {"JAVA_HOME": str(find_jdk().home)}
         try:

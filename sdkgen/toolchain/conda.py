@@ -6,10 +6,11 @@ from pathlib import Path
 from sdkgen.cache import cache_root, cached_folder, digest
 from sdkgen.console import err, notice
 from sdkgen.errors import MissingToolError
+from sdkgen.toolchain.machine import host_machine
 
 
 def conda_environment(spec: str, *, instead: str, dependencies: bool = True) -> Path:
-    """The folder of one package. `instead` tells the user how to do without the download."""
+    """The folder that has a package's bin, lib and include. `instead` says how to do without."""
     name = spec.split()[0]
 
     def fill(folder: Path) -> None:
@@ -20,7 +21,8 @@ def conda_environment(spec: str, *, instead: str, dependencies: bool = True) -> 
         except Exception as error:
             raise MissingToolError(f"Cannot fetch {name} ({error}). {instead}") from error
 
-    return cached_folder(f"conda/{name}-{digest(spec, str(dependencies))}", fill)
+    root = cached_folder(f"conda/{name}-{digest(spec, str(dependencies))}", fill)
+    return root / "Library" if host_machine().system == "win32" else root
 
 
 async def _install(spec: str, only: str | None, folder: Path) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from sdkgen.cache import cached_folder, digest
 from sdkgen.toolchain.conda import conda_environment
+from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.process import run_tool
 from sdkgen.toolchain.sources import write_sources
 
@@ -24,7 +25,7 @@ class Jdk:
     home: Path
 
     def tool(self, name: str) -> Path:
-        return self.home / "bin" / name
+        return self.home / "bin" / host_machine().program_name(name)
 
     @property
     def include_folders(self) -> list[Path]:

@@ -17,6 +17,9 @@ class Machine:
     def library_name(self, name: str) -> str:
         return f"lib{name}.{'dylib' if self.system == 'darwin' else 'so'}"
 
+    def program_name(self, name: str, windows_suffix: str = ".exe") -> str:
+        return name + windows_suffix if self.system == "win32" else name
+
 
 def host_machine() -> Machine:
     processor = platform.machine().lower()

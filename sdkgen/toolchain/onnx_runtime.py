@@ -9,12 +9,14 @@ from pathlib import Path
 from sdkgen.cache import cached_folder
 from sdkgen.console import notice
 from sdkgen.errors import MissingToolError
+from sdkgen.schema.releases import version_numbers
 from sdkgen.toolchain.conda import conda_environment
 from sdkgen.toolchain.machine import Machine, host_machine
 from sdkgen.toolchain.process import run_tool
 
 # Headers work with any later library, and the core asks an earlier one only for what it has.
 _HEADERS = "onnxruntime-cpp ==1.24.2 *cpu"
+_LAST_FOR_INTEL_MACS = "1.23.2"
 HEADERS_VARIABLE = "SDKGEN_ORT_INCLUDE"
 
 
@@ -42,10 +44,7 @@ def ort_libraries(machine: Machine, version: str | None = None) -> dict[str, Pat
     if machine == host_machine() and version in (None, installed.version):
         folder = Path(str(installed.locate_file("onnxruntime/capi")))
     else:
-        folder = (
-            wheel_contents("onnxruntime", version or installed.version, machine)
-            / "onnxruntime/capi"
-        )
+        folder = runtime_wheel(version or installed.version, machine) / "onnxruntime/capi"
     return libraries_in(folder, machine)
 
 
@@ -57,6 +56,21 @@ def libraries_in(folder: Path, machine: Machine) -> dict[str, Path]:
         )
     providers = {path.name: path for path in folder.glob("libonnxruntime_providers_*")}
     return {machine.library_name("onnxruntime"): main, **providers}
+
+
+def has_wheel(version: str, machine: Machine) -> bool:
+    """False where ONNX Runtime is known to have stopped publishing them."""
+    is_intel_mac = machine == Machine("darwin", "x86_64")
+    return not is_intel_mac or version_numbers(version) <= version_numbers(_LAST_FOR_INTEL_MACS)
+
+
+def runtime_wheel(version: str, machine: Machine) -> Path:
+    if not has_wheel(version, machine):
+        raise MissingToolError(
+            f"ONNX Runtime {version} has no build for Intel Macs. Pass --runtime "
+            f"{_LAST_FOR_INTEL_MACS}, which is the last that has, or use another computer."
+        )
+    return wheel_contents("onnxruntime", version, machine)
 
 
 def wheel_contents(name: str, version: str, machine: Machine) -> Path:
