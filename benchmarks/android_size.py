@@ -19,7 +19,8 @@ from sdkgen.sizes import KIB
 from sdkgen.toolchain.compiler import Compiler, sdk_flags, system_includes
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.sources import under
-from tests.rigs.android.tools import android_jar, r8
+from tests.rigs.android.dex import r8
+from tests.rigs.android.tools import android_jar
 from tests.rigs.downloads import maven, minilm
 from tests.rigs.native.programs import compile_java, run_java
 

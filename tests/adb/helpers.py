@@ -73,9 +73,9 @@ def wait_for_first_run(board, process):
 
 
 def signal_runner(board, name):
-    """The board has its own process table, and the runner is the only JVM in it."""
+    """The board has its own process table, and the runner is the only Java VM in it."""
     with connect(board.serial) as device:
-        [pid] = device.shell(["pidof", "java"], timeout=30).stdout.split()
+        [pid] = device.shell(["pidof", "java", "dalvikvm64"], timeout=30).stdout.split()
         assert device.shell(["kill", "-s", name, pid], timeout=30).exit_code == 0
 
 

@@ -1,4 +1,4 @@
-"""The Android driver, whole, against the real adbd and the stand-ins of rigs/android."""
+"""The Android driver, whole, against the real adbd and ART, and the stand-ins of rigs/android."""
 
 import shutil
 import subprocess
@@ -21,7 +21,7 @@ from tests.adb.helpers import (
     start_verify,
     wait_for_first_run,
 )
-from tests.rigs.android.tools import android_tools
+from tests.rigs.android.phone import stand_in_phone
 from tests.rigs.downloads import synthetic
 
 pytestmark = pytest.mark.usefixtures("stand_in_sdk")
@@ -29,7 +29,7 @@ pytestmark = pytest.mark.usefixtures("stand_in_sdk")
 
 @pytest.fixture(scope="module")
 def running_phone(tmp_path_factory):
-    with android_tools().phone(tmp_path_factory.mktemp("phone")) as phone:
+    with stand_in_phone(tmp_path_factory.mktemp("phone")) as phone:
         yield phone
 
 
@@ -62,6 +62,23 @@ def test_the_signed_app_passes_through_stand_in_am(phone, source, route):
 
     assert (case.status, case.route) == ("passed", route), case.reason
     assert case.java_heap_limit_bytes <= 192 * MIB
+
+
+@pytest.mark.parametrize("in_app", [False, True], ids=["app_process", "am"])
+def test_a_model_that_no_byte_array_holds_passes_on_the_stand_in_phones_art(phone, in_app):
+    (phone.data / "misc/heap-limit").write_text("64m")
+    cases = [
+        Case(phone.serial, source=source, weights="mapped", in_app=in_app)
+        for source in ("asset" if in_app else "path", "byte-array")
+    ]
+
+    mapped, array = verify(synthetic("128M"), cases, runs=1).cases
+
+    assert (mapped.status, mapped.route) == ("passed", "in-place"), mapped.reason
+    assert mapped.java_heap_limit_bytes <= 64 * MIB < mapped.mapped_bytes
+    assert mapped.private_peak_bytes < 32 * MIB
+    # OpenJDK would say "Java heap space".
+    assert "OutOfMemoryError: Failed to allocate a" in array.reason
 
 
 def test_a_crash_that_stand_in_am_hides_is_read_from_a_busy_log(phone, tmp_path):
@@ -150,7 +167,7 @@ def test_an_install_that_stand_in_pm_refuses_says_what_to_do(phone):
     ],
 )
 def test_a_stand_in_phone_that_cannot_be_built_for_exits_with_3(tmp_path, claims, words):
-    with android_tools().phone(tmp_path, **claims) as phone:
+    with stand_in_phone(tmp_path, **claims) as phone:
         result = CliRunner().invoke(
             main, ["verify", str(synthetic("4M")), "--device", phone.serial]
         )

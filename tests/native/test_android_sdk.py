@@ -11,9 +11,11 @@ from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.model.reader import read_model
 from sdkgen.resources import ROOT
 from sdkgen.toolchain.jdk import find_jdk
+from tests.rigs.android.art.programs import android_sdk_jar
+from tests.rigs.android.dex import r8
 from tests.rigs.android.kotlin import compile_kotlin
 from tests.rigs.android.robolectric import App, run_robolectric
-from tests.rigs.android.tools import android_jar, android_tools, r8
+from tests.rigs.android.tools import android_jar, android_tools
 from tests.rigs.docs.readmes import java_program
 from tests.rigs.downloads import maven, synthetic
 from tests.rigs.native.programs import compile_java, read_sources, run, run_java
@@ -23,7 +25,7 @@ HERE = Path(__file__).parent
 
 @pytest.fixture(scope="module")
 def classes(playground):
-    return compile_java(TARGETS["android"].files(renderer_for(playground.sdk)), android_jar())
+    return android_sdk_jar(playground.sdk)
 
 
 def test_it_dexes_for_android_7(classes, tmp_path):
@@ -103,7 +105,7 @@ def test_the_readmes_snippets_compile(playground, classes):
 
 def test_the_example_apps_kotlin_compiles(tmp_path):
     sdk = plan_sdk("Synth", "com.example.synth", {"Synth": read_model(synthetic("1M"))})
-    classes = compile_java(TARGETS["android"].files(renderer_for(sdk)), android_jar())
+    classes = android_sdk_jar(sdk)
 
     compile_kotlin(ROOT / "examples/android/app/src/main/kotlin", tmp_path, classes, android_jar())
 

@@ -8,6 +8,7 @@ from sdkgen.harness.bindings.react_native.upstream import host_tools
 from sdkgen.toolchain.conda import conda_environment
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import ort_libraries
+from tests.rigs.android.art.home import art_home
 from tests.rigs.debian import packages
 from tests.rigs.debian.system import promised_libraries
 from tests.rigs.native import runtimes
@@ -59,6 +60,13 @@ def test_what_comes_from_conda_or_npm_finds_its_libraries(name):
 
     assert files
     assert missing(files, promised_libraries() | names_in({path.parent for path in files})) == {}
+
+
+def test_art_as_it_is_built_finds_its_libraries():
+    files = elf_files(art_home())
+
+    assert {"dalvikvm64", "libart.so.0", "libjavacore.so"} <= {path.name for path in files}
+    assert missing(files, promised_libraries() | names_in([art_home() / "lib"])) == {}
 
 
 @pytest.mark.parametrize("runtime", runtimes.SUPPORTED)

@@ -1,29 +1,44 @@
-"""Runs the JUnit classes in java/ against a generated SDK, under -Xcheck:jni."""
+"""Runs the JUnit classes in java/ against a generated SDK on OpenJDK and ART, with -Xcheck:jni."""
 
+import zipfile
 from pathlib import Path
 
 import pytest
 
+from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.resources import ROOT
+from tests.rigs.android.art.programs import android_sdk_jar, art_command
+from tests.rigs.android.tools import android_jar
 from tests.rigs.downloads import maven
 from tests.rigs.faults.sanitizers import PLANTED_FAULTS, sanitized_jni
 from tests.rigs.native import runtimes
-from tests.rigs.native.programs import compile_java, library_folder, read_sources, run_java, sdk_jar
+from tests.rigs.native.programs import (
+    compile_java,
+    library_folder,
+    read_sources,
+    run_checking_jni,
+    run_java,
+    sdk_jar,
+)
 
 CLASSES = ["ValuesTest", "SourcesTest", "CacheTest", "RunTest"]
 
 
-@pytest.fixture(scope="module")
-def jars(playground):
-    libraries = [
-        sdk_jar(playground.sdk),
-        *maven("junit:junit:4.13.2", dependencies=True),
-        *maven("com.microsoft.onnxruntime:onnxruntime-extensions:0.13.0"),
-    ]
+def extensions_jar():
+    return maven("com.microsoft.onnxruntime:onnxruntime-extensions:0.13.0")[0]
+
+
+def with_tests(sdk_classes, *platform):
+    libraries = [sdk_classes, *maven("junit:junit:4.13.2", dependencies=True)]
     example = (ROOT / "examples/generation/Generation.java").read_text()
     sources = read_sources(*Path(__file__).with_name("java").glob("*.java"))
     sources["Generation.java"] = example.replace(";\n", ";\nimport sdkgen.verified.*;\n", 1)
-    return [compile_java(sources, *libraries), *libraries]
+    return [compile_java(sources, *libraries, *platform), *libraries]
+
+
+@pytest.fixture(scope="module")
+def jars(playground):
+    return [*with_tests(sdk_jar(playground.sdk)), extensions_jar()]
 
 
 @pytest.fixture
@@ -57,6 +72,24 @@ def test_java(junit, playground, disk_path, test_class, runtime):
     (libraries / bridge).symlink_to(playground.folder / "lib" / bridge)
 
     assert "OK (" in junit(test_class, libraries)
+
+
+@pytest.mark.parametrize("test_class", CLASSES)
+def test_the_android_target_on_art(playground, disk_path, test_class):
+    libraries = library_folder(disk_path / "lib", playground.sdk, runtime=DEFAULT_RUNTIME)
+    # The Linux library, under the name that it has in the AAR.
+    extensions = "ai/onnxruntime/extensions/native/linux-x64/libonnxruntime_extensions4j_jni.so"
+    (libraries / "libortextensions.so").write_bytes(
+        zipfile.Path(extensions_jar(), extensions).read_bytes()
+    )
+    jars = with_tests(android_sdk_jar(playground.sdk), android_jar())
+    art = art_command(jars, [libraries], f"-Djava.io.tmpdir={disk_path}")
+
+    output = run_checking_jni(
+        [*art, "org.junit.runner.JUnitCore", f"sdkgen.tests.{test_class}"], cwd=playground.folder
+    )
+
+    assert "OK (" in output
 
 
 @pytest.mark.long

@@ -1,6 +1,8 @@
 import pytest
 
+from sdkgen.harness.bindings import BINDINGS
 from sdkgen.model.spec import TensorType
+from tests.rigs.android.art.binding import ArtBinding
 from tests.rigs.models.node_tests import failures, node_tests, sample
 
 
@@ -25,3 +27,16 @@ def test_all_that_python_passes_pass(binding):
     assert len(tests) > 1500
     assert not any("sdkgen" in reason for reason in left_out)
     assert failures(binding, tests) == {}
+
+
+@pytest.mark.parametrize(
+    "choose",
+    [
+        pytest.param(sample, id="a sample"),
+        pytest.param(lambda: node_tests()[0], id="all", marks=pytest.mark.long),
+    ],
+)
+def test_they_pass_on_art(monkeypatch, choose):
+    monkeypatch.setitem(BINDINGS, "jni", ArtBinding())
+
+    assert failures("jni", choose()) == {}

@@ -7,7 +7,7 @@ from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import ort_headers
 from tests.rigs.adb.arm_board import arm_binds
-from tests.rigs.android.tools import android_tools
+from tests.rigs.android.phone import phone_binds
 from tests.rigs.downloads import minilm
 
 
@@ -20,7 +20,7 @@ def prefetch_for_verify() -> None:
 def prefetch() -> None:
     prefetch_for_verify()
     minilm()
-    android_tools()
+    phone_binds()
     if os.environ.get("SDKGEN_LONG_TESTS"):
         arm_binds()
 

@@ -1,5 +1,3 @@
-import java.lang.management.GarbageCollectorMXBean;
-import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -9,9 +7,10 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Scanner;
+import sdkgen.tests.VmCounts;
 import sdkgen.verified.*;
 
-/** An app that closes little. It does what its argument names, and prints one number. */
+/** An app that closes little. It does what its arguments name, and prints one number. */
 public final class Forgetful {
   private static final int MEBIBYTE_OF_FLOATS = 1 << 18;
 
@@ -46,7 +45,7 @@ public final class Forgetful {
         printCollectionsOfATidyApp();
         break;
       case "wraps":
-        printGlobalReferencesOfWraps();
+        printGlobalReferencesOfWraps(Integer.parseInt(arguments[1]), Integer.parseInt(arguments[2]));
         break;
       default:
         printValueOfAWrappedBuffer();
@@ -63,7 +62,8 @@ public final class Forgetful {
     System.out.println(most - before);
   }
 
-  private static void printCollectionsOfATidyApp() {
+  private static void printCollectionsOfATidyApp() throws Exception {
+    long before = VmCounts.collections();
     for (int i = 0; i < 20; i++) {
       Tensor first = Float32Tensor.allocate(40 * MEBIBYTE_OF_FLOATS);
       Tensor second = Float32Tensor.allocate(40 * MEBIBYTE_OF_FLOATS);
@@ -71,36 +71,37 @@ public final class Forgetful {
       first.close();
       second.close();
     }
-    List<GarbageCollectorMXBean> collectors = ManagementFactory.getGarbageCollectorMXBeans();
-    System.out.println(collectors.stream().mapToLong(GarbageCollectorMXBean::getCollectionCount).sum());
+    System.out.println(VmCounts.collections() - before);
   }
 
-  private static void printGlobalReferencesOfWraps() throws Exception {
+  /** Wraps one buffer again and again, as for a camera's frames, and keeps the first wrappers. */
+  private static void printGlobalReferencesOfWraps(int count, int kept) throws Exception {
     ByteBuffer frame = ByteBuffer.allocateDirect(4).order(ByteOrder.nativeOrder());
     List<Tensor> open = new ArrayList<>();
-    while (open.size() < 60_000) {
-      open.add(Float32Tensor.wrap(frame, 1));
+    for (int i = 0; i < count; i++) {
+      Tensor wrapped = Float32Tensor.wrap(frame, 1);
+      if (i < kept) {
+        open.add(wrapped);
+      }
     }
-    String threads = (String) ManagementFactory.getPlatformMBeanServer().invoke(
-        new javax.management.ObjectName("com.sun.management:type=DiagnosticCommand"),
-        "threadPrint", new Object[] {null}, new String[] {String[].class.getName()});
-    System.out.println(threads.replaceAll("(?s).*JNI global refs: (\\d+).*", "$1"));
+    System.out.println(VmCounts.references()[0]);
     open.clear();
   }
 
   /** The buffer must live as long as any owner of the tensor's memory, and no longer. */
   private static void printValueOfAWrappedBuffer() {
     ByteBuffer buffer = ByteBuffer.allocateDirect(4).order(ByteOrder.nativeOrder()).putFloat(0, 7);
-    WeakReference<ByteBuffer> watched = new WeakReference<>(buffer);
+    // On Android, a direct buffer's memory is an array, which outlives the buffer in its slices.
+    WeakReference<Object> watched = new WeakReference<>(buffer.hasArray() ? buffer.array() : buffer);
     Float32Tensor shared;
     try (Float32Tensor wrapped = Float32Tensor.wrap(buffer, 1)) {
       shared = wrapped.share();
     }
     buffer = null;
-    System.gc();
+    Runtime.getRuntime().gc();
     float value = watched.get() == null ? -1 : shared.get(0);
     shared.close();
-    System.gc();
+    Runtime.getRuntime().gc();
     System.out.println(watched.get() == null ? (int) value : -2);
   }
 

@@ -8,16 +8,14 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
 import java.lang.reflect.Field;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import javax.management.ObjectName;
 import sdkgen.verified.*;
 
 /** The Java program of tests/rigs/faults/soak.py. With -Dleak=true it keeps what it should close. */
@@ -140,7 +138,18 @@ public final class Soak {
     if (Boolean.getBoolean("leak")) {
       leaked.add(Layers.load(source("Layers"), options().weights(mode).intraOpThreads(2)));
       leaked.add(Float32Tensor.wrap(direct(4), 1));
+      if (turn == 0) {
+        startEndlessLoad();
+      }
     }
+  }
+
+  /** Only a load that is reading a stream holds global references. */
+  private void startEndlessLoad() throws IOException {
+    ModelSource silent = ModelSource.stream(new PipedInputStream(new PipedOutputStream()));
+    Thread loader = new Thread(() -> Layers.load(silent, options()));
+    loader.setDaemon(true);
+    loader.start();
   }
 
   private void failToLoad(int turn) {
@@ -180,23 +189,15 @@ public final class Soak {
     long handles = Long.MAX_VALUE;
     for (long before = 0; before != handles; handles = nativeHandles()) {
       before = handles;
-      System.gc();
+      Runtime.getRuntime().gc();
       Thread.sleep(20);
     }
-    Object dump =
-        ManagementFactory.getPlatformMBeanServer()
-            .invoke(
-                new ObjectName("com.sun.management:type=DiagnosticCommand"),
-                "threadPrint",
-                new Object[] {new String[0]},
-                new String[] {String[].class.getName()});
-    Matcher references = Pattern.compile("JNI global refs: (\\d+), weak refs: (\\d+)").matcher((String) dump);
-    assertTrue(references.find());
-    System.gc();
+    int[] references = VmCounts.references();
+    Runtime.getRuntime().gc();
     long heap = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     return String.format(
-        "native_handles=%d global_references=%s weak_references=%s java_heap_kib=%d",
-        handles, references.group(1), references.group(2), heap / 1024);
+        "native_handles=%d global_references=%d weak_references=%d java_heap_kib=%d",
+        handles, references[0], references[1], heap / 1024);
   }
 
   /** Fills the table's vacant slots until it has to add one, whose generation is 1. */

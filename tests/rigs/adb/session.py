@@ -12,6 +12,7 @@ from sdkgen.errors import MissingToolError, SdkgenError
 from tests.rigs.adb.board import Board
 from tests.rigs.adb.network import adopt_new_network, unshare_command
 from tests.rigs.adb.tools import adb_tools
+from tests.rigs.android.phone import phone_binds, stand_in_phone
 from tests.rigs.android.tools import android_tools
 from tests.rigs.prefetch import prefetch, prefetch_for_verify
 
@@ -40,7 +41,7 @@ def _enter_namespaces(working_folder: str, command: list[str]) -> int:
     adb_tools()
     prefetch_for_verify()
     if command[0] == _ANDROID:
-        android_tools()
+        phone_binds()
     # Other commands should not wait for the tests' models and tools.
     if any("pytest" in word for word in command):
         prefetch()
@@ -70,7 +71,7 @@ def _run_beside_board(folder: Path, working_folder: str, command: list[str]) -> 
     adopt_new_network()
     is_android = command[0] == _ANDROID
     command = command[is_android:]
-    with android_tools().phone(folder) if is_android else Board(folder) as board:
+    with stand_in_phone(folder) if is_android else Board(folder) as board:
         env = {name: text for name, text in os.environ.items() if name not in _OUTSIDE_ADB_SETTINGS}
         env |= {"ANDROID_SERIAL": board.serial, "SDKGEN_RIG_DATA": str(board.data), "ADB_USB": "0"}
         env |= android_tools().env if is_android else {}

@@ -1,10 +1,9 @@
-"""An Android SDK and a phone, made of real tools where they exist here and stand-ins elsewhere.
+"""An Android SDK, made of real tools where they exist here and stand-ins elsewhere.
 
-Real: adbd, mksh, toybox, android.jar (API 23), D8, aapt2, zipalign and apksigner. Stand-ins: the
-NDK, ONNX Runtime's AAR, ART with the framework, and the commands in stand_ins/bin.
+Real: android.jar (API 23), D8, aapt2, zipalign and apksigner. Stand-ins: the NDK and ONNX Runtime's
+AAR.
 """
 
-import os
 import shlex
 import shutil
 import zipfile
@@ -13,24 +12,21 @@ from functools import cache
 from pathlib import Path
 
 from sdkgen.cache import cached_folder, digest
-from sdkgen.resources import ROOT
-from sdkgen.toolchain.jdk import build_jar, find_jdk
+from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import ort_headers, ort_libraries
-from tests.rigs.adb.board import Board
+from tests.rigs.android.dex import r8
 from tests.rigs.debian.packages import ANDROID_BUILD_TOOLS, ANDROID_PLATFORM
 from tests.rigs.downloads import maven
 
-_STAND_INS = Path(__file__).with_name("stand_ins")
-_BUILD_TOOLS = "build-tools/35.0.0"
+STAND_INS = Path(__file__).with_name("stand_ins")
+BUILD_TOOLS = "build-tools/35.0.0"
 
 
 @dataclass(frozen=True)
 class AndroidTools:
     sdk: Path
     aar: Path
-    framework: Path
-    debian_root: Path
 
     @property
     def env(self) -> dict[str, str]:
@@ -39,23 +35,11 @@ class AndroidTools:
         chosen = {"ANDROID_HOME": str(self.sdk), "SDKGEN_ORT_AAR": str(self.aar)}
         return dict.fromkeys(unset, "") | chosen
 
-    def phone(self, folder: Path, **env: str) -> Board:
-        """`env` may set the API_LEVEL and ABI that it claims."""
-        binds = {
-            "/vendor/android": _STAND_INS,
-            "/vendor/framework": self.framework,
-            "/vendor/tools": self.debian_root,
-            "/vendor/sdk-lib": self.sdk / _BUILD_TOOLS / "lib",
-        }
-        env["BUILD_TOOL_LIBRARIES"] = ANDROID_BUILD_TOOLS.library_path(Path("/vendor/tools"))
-        return Board(folder, binds=binds, path=["/vendor/android/bin"], env=env)
-
 
 @cache
 def android_tools() -> AndroidTools:
     """Needs the network on first use, so it is called before entering the namespace."""
-    tools = ANDROID_BUILD_TOOLS.root
-    return AndroidTools(_sdk(tools), _aar(), _framework(), tools)
+    return AndroidTools(_sdk(ANDROID_BUILD_TOOLS.root), _aar())
 
 
 def android_jar() -> Path:
@@ -67,21 +51,17 @@ def robolectric_framework() -> Path:
     return maven("org.robolectric:android-all-instrumented:14-robolectric-10818077-i7")[0]
 
 
-def r8() -> Path:
-    return maven("com.android.tools:r8:8.5.35")[0]
-
-
 def _platforms() -> Path:
     return ANDROID_PLATFORM.root / "usr/lib/android-sdk/platforms"
 
 
 def _sdk(tools: Path) -> Path:
     platform = _platforms()
-    compiler = _STAND_INS / "ndk-clang"
+    compiler = STAND_INS / "ndk-clang"
 
     def fill(sdk: Path) -> None:
         (sdk / "platforms").symlink_to(platform)
-        (libraries := sdk / _BUILD_TOOLS / "lib").mkdir(parents=True)
+        (libraries := sdk / BUILD_TOOLS / "lib").mkdir(parents=True)
         (libraries / "d8.jar").symlink_to(r8())
         # Debian's apksigner.jar looks for its library in /usr/share/java.
         with zipfile.ZipFile(libraries / "apksigner.jar", "w") as merged:
@@ -116,23 +96,3 @@ def _aar() -> Path:
 
     key = digest(library.name, str(ort_headers()))
     return cached_folder(f"stand-in-aar-{key}", fill) / "onnxruntime.aar"
-
-
-def _framework() -> Path:
-    translator = maven("de.femtopedia.dex2jar:dex-tools:2.4.22", dependencies=True)
-    paths = [*ROOT.glob("runners/java/stand_ins/android/**/*.java"), *_STAND_INS.glob("*.java")]
-    own = build_jar(
-        {path.name: path.read_text() for path in paths},
-        options=[
-            "-classpath",
-            os.pathsep.join(map(str, translator)),
-            "-Xlint:all,-options,-path",
-            "-Werror",
-        ],
-    )
-
-    def fill(folder: Path) -> None:
-        for jar in (own, *translator):
-            shutil.copy(jar, folder)
-
-    return cached_folder(f"stand-in-framework-{digest(str(own))}", fill)

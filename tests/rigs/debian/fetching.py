@@ -4,7 +4,7 @@ import os
 import platform
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from sdkgen.cache import cached_folder, digest
@@ -33,15 +33,42 @@ def extract(
     return cached_folder(f"debian/{suite}-{arch}-{key}", fill)
 
 
+def extract_sources(suite: str, packages: Mapping[str, str]) -> Path:
+    """A folder that holds each source package, patched by Debian, in the subfolder given for it."""
+
+    def fill(root: Path) -> None:
+        notice(f"Fetching the sources of {', '.join(packages)} from Debian {suite}")
+        with tempfile.TemporaryDirectory(dir=root.parent) as state:
+            apt = _private_apt(Path(state), "deb-src", suite, "amd64")
+            _run(*apt, "source", "--download-only", *packages, cwd=Path(state))
+            for name, subfolder in packages.items():
+                [description] = Path(state).glob(f"{name}_*.dsc")
+                # apt has checked the files against the archive's signed index.
+                _run("dpkg-source", "--no-check", "--no-copy", "-x", description, root / subfolder)
+
+    key = digest(*packages, *packages.values())
+    return cached_folder(f"debian/{suite}-source-{key}", fill)
+
+
 def _download(
     state: Path, suite: str, packages: Sequence[str], arch: str, dependencies: bool
 ) -> list[Path]:
+    apt, archives = _private_apt(state, "deb", suite, arch), state / "archives"
+    if dependencies:
+        _run(*apt, "install", "--download-only", *packages)
+    else:
+        _run(*apt, "download", *packages, cwd=archives)
+    return sorted(archives.glob("*.deb"))
+
+
+def _private_apt(state: Path, kind: str, suite: str, arch: str) -> tuple[str | Path, ...]:
+    """An apt-get command that knows only `suite`, and keeps all its files in `state`."""
     archives = state / "archives"
     for folder in (archives / "partial", state / "lists/partial", state / "empty"):
         folder.mkdir(parents=True)
     (state / "status").touch()
     (state / "sources.list").write_text(
-        f"deb [arch={arch} signed-by={_KEYRING}] {_mirror()} {suite} main\n"
+        f"{kind} [arch={arch} signed-by={_KEYRING}] {_mirror()} {suite} main\n"
     )
     # The system's other settings, such as its proxy, still apply. Its hooks must not.
     (state / "apt.conf").write_text(f"""
@@ -66,11 +93,7 @@ def _download(
     """)
     apt = ("apt-get", "--config-file", state / "apt.conf", "--quiet", "--yes")
     _run(*apt, "update", "--error-on=any")
-    if dependencies:
-        _run(*apt, "install", "--download-only", *packages)
-    else:
-        _run(*apt, "download", *packages, cwd=archives)
-    return sorted(archives.glob("*.deb"))
+    return apt
 
 
 def _mirror() -> str:

@@ -72,6 +72,24 @@ ANDROID_BUILD_TOOLS = Unpacked(
     library_folders=(f"{_LIBRARIES}/android", _LIBRARIES, "usr/lib", "usr/lib/p7zip"),
 )
 ANDROID_PLATFORM = Unpacked("bullseye", ("libandroid-23-java",))
+# Android 10's virtual machine, and the headers with which tests/rigs/android/art completes it.
+ART = Unpacked(
+    "bullseye",
+    (
+        *_android_libraries("art backtrace cutils nativebridge nativeloader unwind utils"),
+        *_android_libraries("base boringssl log nativehelper ziparchive"),
+        *_android_libraries("base-dev boringssl-dev log-dev nativehelper-dev ziparchive-dev"),
+        *("android-platform-system-core-headers", "libcap-dev", "libexpat1-dev", "zlib1g-dev"),
+        *("libicu-dev", "libicu67", "p7zip-full"),
+    ),
+    library_folders=(f"{_LIBRARIES}/android", _LIBRARIES),
+)
+# Hermes is built against LLVM's C++ library.
+LIBCXX = Unpacked(
+    "bookworm",
+    ("libc++-19-dev", "libc++1-19", "libc++abi-19-dev", "libc++abi1-19", "libunwind-19"),
+    library_folders=("usr/lib/llvm-19/lib",),
+)
 # Bookworm's qemu crashes on ONNX Runtime.
 QEMU = Unpacked("trixie", ("qemu-user",), is_long=True)
 ARM64_JVM = Unpacked(

@@ -1,6 +1,7 @@
 """Builds and runs Java and Objective-C++ programs against generated SDKs."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -14,6 +15,12 @@ from sdkgen.toolchain.objc_program import find_objc_toolchain
 from sdkgen.toolchain.onnx_runtime import ort_libraries
 
 STRICT_JAVA = ("-Xlint:all,-options,-path", "-Werror")
+# OpenJDK's warnings, then ART's. How long a critical section took depends on the machine's load.
+JNI_COMPLAINT = re.compile(
+    r"WARNING in native method.*|WARNING: JNI.*"
+    r"|\b(check_jni|jni_internal|java_vm_ext|indirect_reference_table)\.cc:\d+\] "
+    r"(?!JNI critical lock held).*"
+)
 
 
 def read_sources(*paths: Path) -> dict[str, str]:
@@ -68,12 +75,16 @@ def run(argv, *, cwd=None, env=None) -> str:
     return result.stdout
 
 
+def run_checking_jni(argv, **where) -> str:
+    """Under -Xcheck:jni, a VM aborts at some misuses of JNI and only warns of the others."""
+    output = run(argv, **where)
+    assert not JNI_COMPLAINT.search(output), output
+    return output
+
+
 def run_java(jars, main, *arguments, options=(), **where) -> str:
     java = [find_jdk().tool("java"), "-Xcheck:jni", "-XX:+UseSerialGC", *options]
-    output = run([*java, "-cp", classpath(*jars), main, *arguments], **where)
-    assert "WARNING in native method" not in output, output
-    assert "WARNING: JNI" not in output, output
-    return output
+    return run_checking_jni([*java, "-cp", classpath(*jars), main, *arguments], **where)
 
 
 def objc_program(sources: dict[str, str], *sdks, flags=(), link_flags=()) -> Path:

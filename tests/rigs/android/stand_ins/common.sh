@@ -1,8 +1,7 @@
 # What the stand-ins for Android's commands share.
 LOG=/data/misc/logcat
-FRAMEWORK='/vendor/framework/*'
-VM="/system/bin/java -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData"
-VM="$VM --add-opens=java.base/java.io=ALL-UNNAMED"
+ART=/vendor/art/bin/dalvikvm
+FRAMEWORK=/vendor/framework.jar
 mkdir -p /data/misc
 
 refuse() { echo "$*" >&2; exit 1; }

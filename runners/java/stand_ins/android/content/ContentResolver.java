@@ -30,7 +30,8 @@ public final class ContentResolver {
   public Uri share(Uri uri, File file) throws IOException {
     File copy = File.createTempFile("shared", null, new File("."));
     Files.copy(file.toPath(), copy.toPath(), StandardCopyOption.REPLACE_EXISTING);
-    shared.put(uri.toString(), new ParcelFileDescriptor(new FileInputStream(copy)));
+    shared.put(
+        uri.toString(), ParcelFileDescriptor.open(copy, ParcelFileDescriptor.MODE_READ_ONLY));
     Files.delete(copy.toPath());
     return uri;
   }

@@ -15,11 +15,6 @@ public final class ParcelFileDescriptor implements Closeable {
   private final FileDescriptor descriptor;
   private final Closeable owner;
 
-  /** Not in Android: takes over the stream's descriptor. */
-  public ParcelFileDescriptor(FileInputStream stream) throws IOException {
-    this(stream.getFD(), stream);
-  }
-
   private ParcelFileDescriptor(FileDescriptor descriptor, Closeable owner) {
     this.descriptor = descriptor;
     this.owner = owner;
@@ -30,7 +25,8 @@ public final class ParcelFileDescriptor implements Closeable {
       throw new IllegalArgumentException("The stand-in only reads");
     }
     try {
-      return new ParcelFileDescriptor(new FileInputStream(file));
+      FileInputStream stream = new FileInputStream(file);
+      return new ParcelFileDescriptor(stream.getFD(), stream);
     } catch (IOException failure) {
       throw new FileNotFoundException(failure.getMessage());
     }

@@ -2,7 +2,6 @@ package android.content.res;
 
 import android.os.ParcelFileDescriptor;
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,8 +30,9 @@ public final class AssetManager {
         bytes.seek(offset + NAME_LENGTH_OFFSET);
         offset += HEADER_SIZE + readLength(bytes) + readLength(bytes);
         if (entry.getName().equals("assets/" + name) && entry.getMethod() == ZipEntry.STORED) {
-          return new AssetFileDescriptor(
-              new ParcelFileDescriptor(new FileInputStream(apk)), offset, entry.getSize());
+          ParcelFileDescriptor whole =
+              ParcelFileDescriptor.open(apk, ParcelFileDescriptor.MODE_READ_ONLY);
+          return new AssetFileDescriptor(whole, offset, entry.getSize());
         }
         offset += entry.getCompressedSize();
       }
