@@ -73,7 +73,8 @@ Content streamed() {
   return {StreamContent{read, "is a stream"}, "The stream", "key"};
 }
 
-ValuePtr run(Session& model, std::int64_t rows) {
+template <typename Runner>
+ValuePtr run(Runner& model, std::int64_t rows) {
   const ValuePtr x = Value::allocate(ElementType::kFloat32, {rows, kWidth});
   std::fill_n(reinterpret_cast<float*>(x->writable_bytes()), x->count(), 1.0F);
   OutputSlot y;
@@ -103,6 +104,15 @@ std::string step(std::mt19937& random) {
                               action == 1 ? cancellation.get() : nullptr);
       slot.exchange(model)->close();
       return std::string("loaded-") + kModes.at(static_cast<std::size_t>(model->report().weights));
+    }
+    if (action < 6) {
+      Reservation reserved(slot.get(), action == 4);
+      std::this_thread::yield();
+      try {
+        return std::abs(first_of(*run(reserved, 1)) - expected) < 1e-4F ? "ran-reserved" : "wrong";
+      } catch (const Error&) {
+        return "failed";
+      }
     }
     if (action < 11) {
       // Another thread is the first to look at this output, and the one to free it.

@@ -3,7 +3,6 @@
 from functools import cache
 from pathlib import Path
 
-from sdkgen.toolchain.compiler import find_compiler
 from sdkgen.toolchain.machine import linux_board
 from sdkgen.toolchain.onnx_runtime import ort_libraries
 from tests.rigs.debian.packages import ARM64_JVM, QEMU
@@ -20,7 +19,5 @@ COMMANDS = {
 @cache
 def arm_binds() -> dict[str, Path]:
     """Needs the network on first use, so it is called before entering the namespace."""
-    machine = linux_board("arm64-v8a")
-    ort_libraries(machine)
-    find_compiler(machine)
+    ort_libraries(linux_board("arm64-v8a"))
     return {"/vendor/qemu": QEMU.root, "/vendor/arm64": ARM64_JVM.root}
