@@ -13,7 +13,7 @@ from sdkgen.cases import HOST, Case
 from sdkgen.codegen.targets import renderer_for
 from sdkgen.harness.bindings.base import LIBRARY_FOLDER, install_runtime
 from sdkgen.harness.bindings.react_native.binding import host_launch
-from sdkgen.harness.bindings.react_native.host import LINK_FLAGS, HostBuild
+from sdkgen.harness.bindings.react_native.host import HostBuild
 from sdkgen.harness.sites.base import Site
 from sdkgen.harness.sites.opening import open_site
 from sdkgen.harness.verification import harness_sdk
@@ -45,7 +45,7 @@ def install(site: Site, files: dict[str, Path]) -> None:
     provider_headers = system_includes([ort_headers().parent / "providers/cpu"])
     objects = build.compile(sources, ["-w", "-include", "mutex", *provider_headers])
     objects += build.module_objects() + build.host_objects("files_platform.cpp")
-    site.put(build.compiler.link("host", [*objects, runtime], LINK_FLAGS), "host")
+    site.put(build.compiler.link("host", [*objects, runtime], build.link_flags), "host")
     install_runtime(site, Case())
     site.put(runtime, f"{LIBRARY_FOLDER}/libonnxruntime.so.1")
     for name, path in files.items():

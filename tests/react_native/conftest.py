@@ -1,15 +1,22 @@
 import base64
+import shutil
+from dataclasses import replace
 
 import pytest
 from onnx import TensorProto
 
+from sdkgen.cases import HOST, Case
 from sdkgen.codegen.targets import renderer_for
+from sdkgen.harness.bindings.base import install_runtime
 from sdkgen.harness.bindings.react_native.host import HostBuild
-from sdkgen.harness.sites.opening import scratch_folder
+from sdkgen.harness.sites.opening import open_site, scratch_folder
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.pack import pack
 from sdkgen.model.reader import read_model
+from tests.react_native.app import create_app
+from tests.react_native.releases import RELEASES
 from tests.rigs import models
+from tests.rigs.native import runtimes
 
 
 def _protos():
@@ -49,3 +56,37 @@ def model_folder():
 def build(model_folder):
     specs = {path.stem: read_model(path) for path in sorted(model_folder.glob("*.onnx"))}
     return HostBuild(renderer_for(harness_sdk(specs)))
+
+
+@pytest.fixture(scope="module", params=RELEASES)
+def hermes(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def on_hermes(build, hermes):
+    return replace(build, engine=hermes)
+
+
+@pytest.fixture(scope="module")
+def plain_host(on_hermes):
+    return on_hermes.plain_host()
+
+
+@pytest.fixture(scope="module")
+def app(model_folder, hermes):
+    with scratch_folder() as folder:
+        yield create_app(folder, model_folder, hermes.node_modules())
+
+
+@pytest.fixture
+def runtime():
+    return runtimes.NEWEST
+
+
+@pytest.fixture
+def site(model_folder, runtime):
+    with open_site(HOST) as opened:
+        install_runtime(opened, Case(runtime=runtime))
+        shutil.copytree(model_folder, opened.path, dirs_exist_ok=True)
+        yield opened

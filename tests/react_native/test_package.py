@@ -1,26 +1,22 @@
 """The generated package, packed and installed in an app, under the tools that the app uses."""
 
 import json
-import os
 import re
-import shutil
 import subprocess
-import tarfile
 from dataclasses import replace
 
 import pytest
-from click.testing import CliRunner
 
-from sdkgen.cli import main
 from sdkgen.codegen.packaging import Packaging
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.resources import ROOT
-from sdkgen.toolchain.node import node_environment, run_node
+from sdkgen.toolchain.node import run_node
 from sdkgen.toolchain.sources import write_sources
+from tests.react_native.app import APP, NAME, tool
+from tests.react_native.releases import newest_only
 from tests.rigs.docs.readmes import snippets
-from tests.rigs.native.react_native import app_tools, case_sources, onnxruntime_common
+from tests.rigs.native.react_native import case_sources
 
-NAME = "react-native-verified"
 STRICT = {
     **dict.fromkeys(
         (
@@ -44,59 +40,6 @@ STRICT = {
     "lib": ["es2020"],
     "types": ["react-native"],
 }
-APP = {
-    "package.json": json.dumps(
-        {"name": "app", "dependencies": {NAME: "1.0.0", "react-native": "*"}}
-    ),
-    "android/app/build.gradle": "android { namespace 'com.example.app' }\n",
-    "android/app/src/main/AndroidManifest.xml": "<manifest><application/></manifest>",
-    "ios/Podfile": "",
-    # Expo's own entry is this one line.
-    "node_modules/expo/config-plugins.js": "module.exports = require('@expo/config-plugins');",
-    "metro.config.js": f"""
-        const {{ getDefaultConfig, mergeConfig }} = require('@react-native/metro-config');
-        const {{ withModelAssets }} = require('{NAME}/metro');
-        module.exports = withModelAssets(mergeConfig(getDefaultConfig(__dirname), {{
-          maxWorkers: 1,
-          cacheStores: [],
-          resolver: {{ useWatchman: false }},
-        }}));
-    """,
-    "babel.config.js": "module.exports = { presets: ['module:@react-native/babel-preset'] };",
-    "index.js": f"""
-        import {{ Echo }} from '{NAME}';
-        import {{ InferenceSession }} from '{NAME}/onnxruntime';
-        Echo.load(require('./models/Echo.onnx'));
-        InferenceSession.create('Echo.onnx');
-    """,
-}
-
-
-def link_or_copy(source, destination):
-    try:
-        os.link(source, destination)
-    except OSError:
-        shutil.copy(source, destination)
-
-
-@pytest.fixture(scope="module")
-def app(model_folder):
-    """Its tools are files and not symbolic links, which Metro and autolinking would follow out."""
-    folder = model_folder.with_name(f"{model_folder.name}-app")
-    arguments = ["--name", "Verified", "--package", "sdkgen.verified", "--target", "react-native"]
-    named = [f"{path.stem}={path}" for path in sorted(model_folder.glob("*.onnx"))]
-    result = CliRunner().invoke(main, ["generate", *named, *arguments, "-o", str(folder / "sdk")])
-    assert result.exit_code == 0, result.output
-    run_node(["npm", "pack", "--pack-destination", folder], folder / "sdk/react-native")
-    modules = folder / "node_modules"
-    shutil.copytree(app_tools(), modules, symlinks=True, copy_function=link_or_copy)
-    shutil.copytree(onnxruntime_common(), modules / "onnxruntime-common")
-    with tarfile.open(folder / f"{NAME}-1.0.0.tgz") as archive:
-        files = {m.name.removeprefix("package/"): archive.extractfile(m).read() for m in archive}
-    write_sources(modules / NAME, {path: data.decode() for path, data in files.items()})
-    shutil.rmtree(folder / "sdk")
-    yield write_sources(folder, APP)
-    shutil.rmtree(folder)
 
 
 @pytest.fixture(scope="module")
@@ -117,18 +60,6 @@ def project(app, build):
     return write_sources(app / "project", sources)
 
 
-def tool(app, name, *arguments, cwd=None):
-    result = subprocess.run(
-        [app / "node_modules/.bin" / name, *arguments],
-        cwd=cwd or app,
-        env={**os.environ, **node_environment()},
-        capture_output=True,
-        text=True,
-    )
-    assert result.returncode == 0, result.stdout + result.stderr
-    return result.stdout
-
-
 def test_npm_packs_every_generated_file(app, build):
     root = app / "node_modules" / NAME
     packed = {path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file()}
@@ -140,28 +71,17 @@ def test_strict_tsc_finds_nothing(app, project):
     assert tool(app, "tsc", "--project", project) == ""
 
 
+@newest_only
 def test_eslint_finds_nothing(app, project):
     assert tool(app, "eslint", "--max-warnings=0", "src", "runner", "cases", cwd=project) == ""
 
 
+@newest_only
 def test_prettier_has_nothing_to_change(app):
     options = ("--list-different", "--print-width=100", "--single-quote")
-    patterns = ("{benchmarks,react_native,runners}/**/*.{js,ts}", "tests/react_native/cases")
+    pattern = "{benchmarks,react_native,runners,tests/react_native}/**/*.{js,ts}"
 
-    assert tool(app, "prettier", *options, *patterns, cwd=ROOT) == ""
-
-
-def hermes_compiles(app, script):
-    compiler = app / "node_modules/hermes-compiler/hermesc/linux64-bin/hermesc"
-    run_node([compiler, "-w", "-emit-binary", "-out", f"{script}.hbc", script])
-    return script.with_name(f"{script.name}.hbc").stat().st_size > 0
-
-
-def test_hermes_compiles_the_package(app, build):
-    entry = {"all.ts": "export * from './src/index'; export * as ort from './src/onnxruntime';"}
-    alias = f"--alias:onnxruntime-common={onnxruntime_common()}/dist/esm/index.js"
-
-    assert hermes_compiles(app, build.bundle("all.ts", entry, app / "all.js", [alias]))
+    assert tool(app, "prettier", *options, pattern, cwd=ROOT) == ""
 
 
 @pytest.mark.parametrize(
@@ -245,15 +165,3 @@ def test_metro_takes_models_for_assets(app):
     script = "console.log(require('./metro.config').resolver.assetExts.join(' '))"
 
     assert {"png", "onnx", "weights"} <= set(run_node(["node", "--eval", script], app).split())
-
-
-@pytest.mark.long
-def test_metro_bundles_a_required_model_as_a_raw_resource(app, model_folder):
-    (app / "models").mkdir()
-    shutil.copy(model_folder / "Echo.onnx", app / "models")
-    options = ("--platform=android", "--dev=false", "--minify=false", "--entry-file=index.js")
-
-    tool(app, "rnc-cli", "bundle", *options, "--bundle-output=release.js", "--assets-dest=res")
-
-    assert (app / "res/raw/models_echo.onnx").is_file()
-    assert hermes_compiles(app, app / "release.js")

@@ -4,7 +4,6 @@ import pytest
 
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.errors import BadInputError
-from sdkgen.harness.bindings.react_native import upstream
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.onnx_runtime import ort_headers
@@ -67,8 +66,7 @@ def test_the_module_compiles_to_ios_arm64_objects(build):
 
 @pytest.mark.long
 def test_cmake_builds_the_library_inside_a_stand_in_app(build, tmp_path):
-    react = upstream.include_folders()
-    generated = upstream.generated_headers(build.package)
+    react, generated = build.engine.react_native.include_folders(), build.generated
     includes = " ".join(f'"{path}"' for path in (*react, generated, *find_jdk().include_folders))
     cmake = APP_CMAKE.format(common=react[1], includes=includes)
     write_sources(tmp_path, {"CMakeLists.txt": cmake, "autolinking.cpp": AUTOLINKING})

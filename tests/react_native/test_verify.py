@@ -6,8 +6,11 @@ import pytest
 from click.testing import CliRunner
 
 from sdkgen.cli import main
+from sdkgen.harness.bindings import BINDINGS
+from sdkgen.harness.bindings.react_native.binding import ReactNativeBinding
 from sdkgen.sizes import GIB
 from tests.rigs.downloads import minilm, synthetic
+from tests.rigs.hermes.engine import NEWEST
 from tests.rigs.models import node_tests
 
 
@@ -68,5 +71,7 @@ def test_the_sample_of_node_tests_passes():
 
 
 @pytest.mark.long
-def test_all_node_tests_pass():
-    assert node_tests.failures("react-native", node_tests.node_tests()[0]) == {}
+def test_all_node_tests_pass_on_hermes(monkeypatch):
+    monkeypatch.setitem(BINDINGS, "hermes", ReactNativeBinding(NEWEST))
+
+    assert node_tests.failures("hermes", node_tests.node_tests()[0]) == {}

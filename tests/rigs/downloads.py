@@ -35,10 +35,10 @@ def synthetic(size: str, *, external: bool = False) -> Path:
 
 
 def maven(*coordinates: str, dependencies: bool = False) -> list[Path]:
-    """The files of `group:artifact:version[:type]`, through the user's own Maven settings."""
+    """The files of `group:artifact:version[:type[:classifier]]`, as the user's Maven finds them."""
 
     def fill(folder: Path) -> None:
-        tags = ("groupId", "artifactId", "version", "type")
+        tags = ("groupId", "artifactId", "version", "type", "classifier")
         everything = "<groupId>*</groupId><artifactId>*</artifactId>"
         exclusions = (
             "" if dependencies else f"<exclusions><exclusion>{everything}</exclusion></exclusions>"

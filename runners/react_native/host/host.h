@@ -1,4 +1,4 @@
-// A program that stands in for an app: React Native's TurboModule system on JavaScriptCore.
+// A program that stands in for an app: React Native's TurboModule system on a JavaScript engine.
 
 #pragma once
 
@@ -8,6 +8,9 @@
 #include <memory>
 
 namespace host {
+
+// Each engine defines this.
+std::unique_ptr<facebook::jsi::Runtime> make_runtime();
 
 // Adds the `host` object of host.ts, but for `reload`.
 void install_services(facebook::jsi::Runtime& js, facebook::jsi::Object& host,

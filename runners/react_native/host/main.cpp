@@ -1,4 +1,3 @@
-#include <JSCRuntime.h>
 #include <ReactCommon/TurboModuleBinding.h>
 
 #include <condition_variable>
@@ -42,19 +41,28 @@ class Queue : public react::CallInvoker {
   std::deque<react::CallFunc> calls_;
 };
 
+// A template, because only newer releases of React Native give a provider the runtime.
+template <typename Binding>
+void install_module(jsi::Runtime& js, const std::shared_ptr<react::TurboModule>& module) {
+  const auto find = [module](const std::string& name) {
+    return name == react::SdkgenModule::kModuleName ? module : nullptr;
+  };
+  const auto provide = [find](jsi::Runtime&, const std::string& name) { return find(name); };
+  if constexpr (requires { Binding::install(js, provide); }) {
+    Binding::install(js, provide);
+  } else {
+    Binding::install(js, find);
+  }
+}
+
 // Returns when the script asks for a reload, which destroys the runtime.
 void run_script(const std::vector<std::string>& arguments, int reloads) {
   bool is_reloading = false;
   const auto queue = std::make_shared<Queue>();
-  const auto runtime = facebook::jsc::makeJSCRuntime();
+  const auto runtime = host::make_runtime();
   jsi::Runtime& js = *runtime;
   js.global().setProperty(js, "RN$Bridgeless", true);
-  react::TurboModuleBinding::install(
-      js,
-      [module = std::make_shared<react::SdkgenModule>(queue)](
-          jsi::Runtime&, const std::string& name) -> std::shared_ptr<react::TurboModule> {
-        return name == react::SdkgenModule::kModuleName ? module : nullptr;
-      });
+  install_module<react::TurboModuleBinding>(js, std::make_shared<react::SdkgenModule>(queue));
   host::start_app(js, queue);
 
   jsi::Object services(js);
@@ -77,7 +85,11 @@ void run_script(const std::vector<std::string>& arguments, int reloads) {
   script << std::ifstream(arguments[0]).rdbuf();
   try {
     js.evaluateJavaScript(std::make_shared<jsi::StringBuffer>(script.str()), arguments[0]);
-    while (!is_reloading) queue->take()(js);
+    js.drainMicrotasks();
+    while (!is_reloading) {
+      queue->take()(js);
+      js.drainMicrotasks();
+    }
   } catch (const std::exception& failure) {
     std::cerr << failure.what() << std::endl;
     std::_Exit(1);

@@ -45,7 +45,7 @@ export async function fails(work: Promise<unknown>, code: ErrorCode, words: stri
   }
 }
 
-/** Bare JavaScriptCore has no AbortController. */
+/** A fake signal that shows its listeners. AbortController is React Native's, not the engine's. */
 export function abortable(): { signal: AbortSignal; abort: () => void; listeners: Set<unknown> } {
   const listeners = new Set<() => void>();
   const signal = {
@@ -62,8 +62,7 @@ export function abortable(): { signal: AbortSignal; abort: () => void; listeners
 
 /** What `require()` gives for a file that React Native resolves to `uri`. */
 export function required(uri: string): number {
-  const globals = globalThis as { assetUris?: string[] };
-  return (globals.assetUris ??= []).push(uri) - 1;
+  return (globalThis as unknown as { assetWithUri(uri: string): number }).assetWithUri(uri);
 }
 
 export function floats(...numbers: number[]): Float32Array {

@@ -102,7 +102,7 @@ test('telemetry stays off if it is turned on too late', async () => {
   sdk.ModelRuntime.setTelemetryEnabled(true);
   equal(sdk.ModelRuntime.isTelemetryEnabled(), true);
   sdk.ModelRuntime.setTelemetryEnabled(false);
-  await loads('Layers.onnx', 'mapped');
+  await loads('Layers.onnx', 'inPlace');
   sdk.ModelRuntime.setTelemetryEnabled(true);
   equal(sdk.ModelRuntime.isTelemetryEnabled(), false);
 });

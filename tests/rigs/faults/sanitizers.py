@@ -8,7 +8,6 @@ from unittest import mock
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.codegen.targets.java.files import NATIVE_ROOT
 from sdkgen.harness.bindings.objc import sdk_sources
-from sdkgen.harness.bindings.react_native.host import LINK_FLAGS
 from sdkgen.resources import ROOT
 from sdkgen.toolchain.compiler import sdk_flags, system_includes
 from sdkgen.toolchain.jdk import find_jdk
@@ -79,5 +78,5 @@ def sanitized_host(build) -> Path:
     around = build.host_objects("no_app.cpp", "files_platform.cpp")
     # JavaScriptCore would take our checked copies of templates, and fail them for having no RTTI.
     scripts = {"own.map": "{ local: _ZNSt*; };"}
-    flags = [*FLAGS, *LINK_FLAGS, "-Wl,--version-script=own.map"]
+    flags = [*FLAGS, *build.link_flags, "-Wl,--version-script=own.map"]
     return build.compiler.link("host", [*_instrumented(objects), *around], flags, scripts)

@@ -16,6 +16,11 @@ def case_sources() -> dict[str, str]:
     return {f"cases/{path.name}": path.read_text(encoding="utf-8") for path in paths}
 
 
+def bundle_cases(build, folder: Path) -> Path:
+    alias = f"--alias:onnxruntime-common={onnxruntime_common()}/dist/esm/index.js"
+    return build.bundle("cases/all.ts", case_sources(), folder / "app.js", [alias])
+
+
 def app_tools() -> Path:
     """The node_modules of an app, with its linters."""
     return locked_packages(ROOT / "tests/react_native/tools")

@@ -16,7 +16,7 @@ from sdkgen.codegen.targets.java.files import JAVA_ROOT, NATIVE_ROOT, java_sourc
 from sdkgen.codegen.targets.react_native import spelling
 from sdkgen.errors import BadInputError
 
-REACT_NATIVE_VERSION = "0.88.2"
+OLDEST_REACT_NATIVE = "0.81.0"
 ONNXRUNTIME_COMMON_VERSION = "1.24.3"
 _GENERATED_MODULES = ("index", "options", "providers", "settings", "source_kinds", "tables")
 
@@ -34,7 +34,7 @@ def react_native_files(render: Renderer) -> Files:
             ts=spelling,
             npm_name=npm_name(render.sdk),
             common_version=ONNXRUNTIME_COMMON_VERSION,
-            oldest_react_native=REACT_NATIVE_VERSION,
+            oldest_react_native=OLDEST_REACT_NATIVE,
             some_abis_left_out=set(render.sdk.packaging.abis) != set(ABIS),
             **context,
         )

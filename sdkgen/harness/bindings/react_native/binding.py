@@ -1,4 +1,4 @@
-"""TypeScript and the TurboModule on JavaScriptCore. Android's sources run over stand-ins."""
+"""TypeScript and the TurboModule in a host program. Android's sources run over stand-ins."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,6 +8,7 @@ from sdkgen.codegen.sdk import Sdk
 from sdkgen.codegen.targets import renderer_for
 from sdkgen.harness.bindings.base import LIBRARY_FOLDER, Binding, Launch, install_runtime
 from sdkgen.harness.bindings.java.binding import JNI_WARNING, write_apk
+from sdkgen.harness.bindings.react_native.engine import JAVASCRIPTCORE, Engine
 from sdkgen.harness.bindings.react_native.host import HostBuild
 from sdkgen.harness.protocol.job import Job, file_sizes
 from sdkgen.harness.sites.base import Site
@@ -17,6 +18,9 @@ from sdkgen.toolchain.jdk import build_jar
 
 
 class ReactNativeBinding(Binding):
+    def __init__(self, engine: Engine = JAVASCRIPTCORE) -> None:
+        self._engine = engine
+
     def obstacle(self, case: Case, jobs: Sequence[Job]) -> str | None:
         if case.device != HOST:
             return "The React Native binding runs on the host alone."
@@ -29,7 +33,7 @@ class ReactNativeBinding(Binding):
     def install(
         self, site: Site, case: Case, sdk: Sdk, jobs: Sequence[Job], limits: Limits
     ) -> Launch:
-        build = HostBuild(renderer_for(sdk))
+        build = HostBuild(renderer_for(sdk), self._engine)
         if not SOURCES[case.source].needs_app:
             site.put(build.plain_host(), "host")
         elif case.source == "content-uri":

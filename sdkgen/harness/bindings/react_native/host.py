@@ -1,4 +1,4 @@
-"""Builds a program that runs a generated React Native package on JavaScriptCore."""
+"""Builds a program that runs a generated React Native package outside an app."""
 
 import tempfile
 from collections.abc import Mapping, Sequence
@@ -9,15 +9,12 @@ from pathlib import Path
 from sdkgen.codegen.rendering import Files, Renderer
 from sdkgen.codegen.targets import TARGETS
 from sdkgen.codegen.targets.java.files import NATIVE_ROOT
-from sdkgen.errors import MissingToolError
 from sdkgen.harness.bindings.react_native import upstream
-from sdkgen.toolchain.compiler import Compiler, installed_clang, sdk_flags, system_includes
+from sdkgen.harness.bindings.react_native.engine import JAVASCRIPTCORE, Engine
+from sdkgen.toolchain.compiler import Compiler, sdk_flags, system_includes
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.node import run_node
 from sdkgen.toolchain.sources import under, write_sources
-
-_ENGINE_HEADERS = Path("/usr/include/webkitgtk-4.1")
-LINK_FLAGS = ("-ljavascriptcoregtk-4.1", "-ldl", "-pthread")
 
 
 @dataclass(frozen=True)
@@ -25,6 +22,7 @@ class HostBuild:
     """The parts of a host, to which each build adds a platform and an app."""
 
     render: Renderer
+    engine: Engine = JAVASCRIPTCORE
 
     @cached_property
     def package(self) -> Files:
@@ -32,19 +30,21 @@ class HostBuild:
 
     @cached_property
     def compiler(self) -> Compiler:
-        clang = installed_clang()
-        if not clang or not (_ENGINE_HEADERS / "JavaScriptCore").is_dir():
-            raise MissingToolError(
-                "--binding react-native needs Linux with clang and JavaScriptCore. "
-                "On Debian 12: apt-get install clang-19 libjavascriptcoregtk-4.1-dev"
-            )
-        return clang
+        return self.engine.compiler()
+
+    @cached_property
+    def link_flags(self) -> list[str]:
+        return [*self.engine.link_flags(), "-ldl", "-pthread"]
+
+    @cached_property
+    def generated(self) -> Path:
+        """The folder of what React Native's codegen writes."""
+        return self.engine.react_native.generated_headers(self.package)
 
     @cached_property
     def flags(self) -> list[str]:
         """What it takes to see the module's and React Native's headers."""
-        generated = upstream.generated_headers(self.package)
-        return [*_react_flags(), *system_includes([generated])]
+        return [*self._react_flags(), *system_includes([self.generated])]
 
     @cached_property
     def headers(self) -> Files:
@@ -59,20 +59,23 @@ class HostBuild:
         compiler, sources = self.compiler, under("cpp", self.package)
         core = {path: text for path, text in sources.items() if path.startswith("core/")}
         own = {path: text for path, text in sources.items() if path not in core}
+        # Only older releases of the codegen write more than a header.
+        written = {unit.name: unit.read_text("utf-8") for unit in self.generated.glob("*.cpp")}
         # With the Objective-C++ binding's flags, so that the two share the core's objects.
-        return compiler.compile(core, ".cpp", sdk_flags()) + self.compile(own)
+        objects = compiler.compile(core, ".cpp", sdk_flags())
+        return objects + self.compile(own) + self.compile(written, ["-w"])
 
     def host_objects(self, *units: str) -> list[Path]:
         """The engine and the program around it, with more of the host's own units."""
-        engine = self.compiler.compile(
-            upstream.engine_sources(), ".cpp", [*_react_flags(), "-O1", "-w"]
-        )
+        sources = {"engine.cpp": upstream.turbo_module_source() + self.engine.source()}
+        flags = [*self._react_flags(), *self.engine.source_flags(), "-w"]
+        engine = self.compiler.compile(sources | self._own("host.h"), ".cpp", flags)
         own = {unit: self._own(unit)[unit] for unit in ("main.cpp", "services.cpp", *units)}
         return engine + self.compile(own, ["-O0"])
 
     def plain_host(self) -> Path:
         objects = self.module_objects() + self.host_objects("no_app.cpp", "files_platform.cpp")
-        return self.compiler.link("host", objects, LINK_FLAGS)
+        return self.compiler.link("host", objects, self.link_flags)
 
     def android_host(self) -> tuple[Path, Path]:
         """The program, and the library that it and its VM both load, as an app does."""
@@ -83,7 +86,7 @@ class HostBuild:
         library = self.compiler.link(name, self.module_objects() + bridge, flags)
         objects = self.host_objects() + self.compile(self._own("android_app.cpp"), includes)
         vm = jdk.home / "lib/server"
-        flags = [*LINK_FLAGS, f"-L{vm}", f"-Wl,-rpath,{vm}", "-ljvm"]
+        flags = [*self.link_flags, f"-L{vm}", f"-Wl,-rpath,{vm}", "-ljvm"]
         return self.compiler.link("host", [*objects, library], flags), library
 
     def bundle(
@@ -99,20 +102,13 @@ class HostBuild:
                 [esbuild, entry, *flags, *options, f"--outfile={output}"],
                 write_sources(Path(temporary), sources),
             )
+        self.engine.prepare_script(output)
         return output
 
     def _own(self, pattern: str) -> Files:
         return under("host", self.render.sources(f"runners/react_native/host/{pattern}", "host"))
 
-
-def _react_flags() -> list[str]:
-    includes = system_includes([*upstream.include_folders(), _ENGINE_HEADERS])
-    return [
-        *sdk_flags(),
-        "-std=c++20",
-        "-fvisibility=default",
-        "-DNDEBUG",
-        "-Wall",
-        "-Wextra",
-        *includes,
-    ]
+    def _react_flags(self) -> list[str]:
+        includes = system_includes(self.engine.react_native.include_folders())
+        own = ("-std=c++20", "-fvisibility=default", "-DNDEBUG", "-Wall", "-Wextra")
+        return [*sdk_flags(), *own, *includes]

@@ -1,0 +1,72 @@
+"""An app in which the generated package is packed and installed."""
+
+import json
+import os
+import shutil
+import subprocess
+import tarfile
+
+from click.testing import CliRunner
+
+from sdkgen.cli import main
+from sdkgen.toolchain.node import node_environment, run_node
+from sdkgen.toolchain.sources import write_sources
+from tests.rigs.native.react_native import onnxruntime_common
+
+NAME = "react-native-verified"
+APP = {
+    "package.json": json.dumps(
+        {"name": "app", "dependencies": {NAME: "1.0.0", "react-native": "*"}}
+    ),
+    "android/app/build.gradle": "android { namespace 'com.example.app' }\n",
+    "android/app/src/main/AndroidManifest.xml": "<manifest><application/></manifest>",
+    "ios/Podfile": "",
+    # Expo's own entry is this one line.
+    "node_modules/expo/config-plugins.js": "module.exports = require('@expo/config-plugins');",
+    "metro.config.js": f"""
+        const {{ getDefaultConfig, mergeConfig }} = require('@react-native/metro-config');
+        const {{ withModelAssets }} = require('{NAME}/metro');
+        module.exports = withModelAssets(mergeConfig(getDefaultConfig(__dirname), {{
+          maxWorkers: 1,
+          cacheStores: [],
+          resolver: {{ useWatchman: false }},
+        }}));
+    """,
+    "babel.config.js": "module.exports = { presets: ['module:@react-native/babel-preset'] };",
+}
+
+
+def link_or_copy(source, destination):
+    try:
+        os.link(source, destination)
+    except OSError:
+        shutil.copy(source, destination)
+
+
+def create_app(folder, model_folder, node_modules):
+    """Its tools are files and not symbolic links, which Metro and autolinking would follow out."""
+    arguments = ["--name", "Verified", "--package", "sdkgen.verified", "--target", "react-native"]
+    named = [f"{path.stem}={path}" for path in sorted(model_folder.glob("*.onnx"))]
+    result = CliRunner().invoke(main, ["generate", *named, *arguments, "-o", str(folder / "sdk")])
+    assert result.exit_code == 0, result.output
+    run_node(["npm", "pack", "--pack-destination", folder], folder / "sdk/react-native")
+    modules = folder / "node_modules"
+    shutil.copytree(node_modules, modules, symlinks=True, copy_function=link_or_copy)
+    shutil.copytree(onnxruntime_common(), modules / "onnxruntime-common")
+    with tarfile.open(folder / f"{NAME}-1.0.0.tgz") as archive:
+        files = {m.name.removeprefix("package/"): archive.extractfile(m).read() for m in archive}
+    write_sources(modules / NAME, {path: data.decode() for path, data in files.items()})
+    shutil.rmtree(folder / "sdk")
+    return write_sources(folder, APP)
+
+
+def tool(app, name, *arguments, cwd=None):
+    result = subprocess.run(
+        [app / "node_modules/.bin" / name, *arguments],
+        cwd=cwd or app,
+        env={**os.environ, **node_environment()},
+        capture_output=True,
+        text=True,
+    )
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout

@@ -1,0 +1,2 @@
+import './more_cases';
+import './cases/all';
