@@ -1,18 +1,18 @@
+import java.io.RandomAccessFile;
 import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
-import java.nio.file.Paths;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Scanner;
 import sdkgen.tests.VmCounts;
 import sdkgen.verified.*;
 
 /** An app that closes little. It does what its arguments name, and prints one number. */
 public final class Forgetful {
   private static final int MEBIBYTE_OF_FLOATS = 1 << 18;
+  private static final byte[] STATUS = new byte[4096];
 
   private Forgetful() {}
 
@@ -105,10 +105,12 @@ public final class Forgetful {
     System.out.println(watched.get() == null ? (int) value : -2);
   }
 
+  /** It makes little garbage, which would bring about the collections that the SDK must ask for. */
   private static long privateMebibytes() throws Exception {
-    try (Scanner status = new Scanner(Files.newInputStream(Paths.get("/proc/self/status")))) {
-      status.findWithinHorizon("RssAnon:", 0);
-      return status.nextLong() / 1024;
+    try (RandomAccessFile file = new RandomAccessFile("/proc/self/status", "r")) {
+      String status = new String(STATUS, 0, file.read(STATUS), StandardCharsets.US_ASCII);
+      int start = status.indexOf("RssAnon:") + "RssAnon:".length();
+      return Long.parseLong(status.substring(start, status.indexOf("kB", start)).trim()) / 1024;
     }
   }
 }
