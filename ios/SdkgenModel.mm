@@ -105,8 +105,9 @@ void exclude_from_backups(const LoadOptions &options) {
   const std::size_t count = _session->signature().outputs().size();
   auto slots = selection != nil ? [selection slotsOfCount:count] : std::vector<OutputSlot>(count);
   auto fixed = options != nil ? std::optional([options core]) : std::nullopt;
+  // Not awaited: completions that close the model can take up all of the queue's threads.
   return
-      [reserved = std::make_shared<Reservation>(_session, true), values = std::move(inputs.values),
+      [reserved = std::make_shared<Reservation>(_session, false), values = std::move(inputs.values),
        slots = std::move(slots), fixed = std::move(fixed), resultClass]() mutable -> id {
         reserved->run(values.data(), slots.data(), fixed ? &*fixed : nullptr);
         return [[resultClass alloc] initWithSlots:slots];

@@ -157,7 +157,12 @@ ValuePtr Value::sequence(std::vector<ValuePtr> elements, ElementType type) {
     std::copy_n(element->bytes(), element->byte_size(), copy->writable_bytes());
     element = std::move(copy);
   }
-  return adopt(elements.empty() ? empty_sequence(type) : combine(elements, ONNX_TYPE_SEQUENCE));
+  std::uint64_t bytes = 0;
+  for (const ValuePtr& element : elements) bytes += element->estimate_own_bytes();
+  ValuePtr made =
+      adopt(elements.empty() ? empty_sequence(type) : combine(elements, ONNX_TYPE_SEQUENCE));
+  made->elements_bytes_ = bytes;
+  return made;
 }
 
 ValuePtr Value::map(const ValuePtr& keys, const ValuePtr& values) {
@@ -185,10 +190,17 @@ std::uint8_t* Value::writable_bytes() const {
 }
 
 std::uint64_t Value::estimate_own_bytes() const {
+  if (elements_bytes_) return *elements_bytes_;
   if (kind_ != ValueKind::kTensor) {
-    // A part can be measured only by copying it, so the last stands for all.
+    // A part can be measured only by copying it, so each stands for those up to the next sample.
+    constexpr std::size_t kMostSamples = 4;
     const std::size_t parts = part_count();
-    return parts == 0 ? 0 : parts * part(parts - 1)->estimate_own_bytes();
+    const std::size_t step = (parts + kMostSamples - 1) / kMostSamples;
+    std::uint64_t bytes = 0;
+    for (std::size_t i = 0; i < parts; i += step) {
+      bytes += std::min(step, parts - i) * part(i)->estimate_own_bytes();
+    }
+    return bytes;
   }
   if (type_ == ElementType::kString) {
     return query<std::size_t>(ort().GetStringTensorDataLength, get()) +

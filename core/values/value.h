@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -77,6 +78,8 @@ class Value {
   // Declared first, so that it outlives the value that points into it.
   std::shared_ptr<const void> owner_;
   Owned<OrtValue> value_;
+  // Known only for a sequence that was made from its elements.
+  std::optional<std::uint64_t> elements_bytes_;
   ValueKind kind_;
   ElementType type_;
   bool is_view_ = false;

@@ -41,8 +41,8 @@ NS_SWIFT_SENDABLE
 @property(nonatomic, readonly) SdkgenLoadReport *loadReport;
 /// Stops the profiling that `LoadOptions.profile` began, and returns the trace's path.
 - (nullable NSString *)endProfilingWithError:(NSError **)error NS_SWIFT_NAME(endProfiling());
-/// Waits for the runs that were started before, in the background too, then frees the model without
-/// waiting for its last reference to go. Its outputs stay valid.
+/// Waits for the runs in flight, then frees the model without waiting for its last reference to
+/// go. A background run that has yet to begin keeps the model, and finishes. Outputs stay valid.
 - (void)close;
 @end
 

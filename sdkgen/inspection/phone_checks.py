@@ -104,7 +104,8 @@ def _ios(model: Contents, deployment: Deployment) -> Iterator[Finding]:
             "Give the app the entitlement com.apple.developer.kernel.extended-virtual-addressing.",
         )
     on_heap = deployment.options.get("weights") == "heap"
-    mapped = 0 if on_heap or "coreml" in deployment.providers else weights.mapped_bytes
+    on_heap |= any(PROVIDERS[word].keeps_weights_on_heap for word in _on_ios(deployment))
+    mapped = 0 if on_heap else weights.mapped_bytes
     if (private := weights.total_bytes - mapped) > _MOST_WITHOUT_ENTITLEMENT:
         yield Finding(
             "warning",
@@ -113,6 +114,10 @@ def _ios(model: Contents, deployment: Deployment) -> Iterator[Finding]:
             "Use mapped or cached weights on the CPU, or give the app the entitlement "
             "com.apple.developer.kernel.increased-memory-limit.",
         )
+
+
+def _on_ios(deployment: Deployment) -> list[str]:
+    return [word for word in deployment.providers if "ios" in PROVIDERS[word].phones]
 
 
 def _metro(model: Contents) -> Iterator[Finding]:

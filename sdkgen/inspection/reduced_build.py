@@ -10,6 +10,7 @@ from sdkgen.errors import BadInputError
 from sdkgen.inspection.contents import read_contents
 from sdkgen.inspection.operators import OperatorUse
 from sdkgen.inspection.report import Inspection
+from sdkgen.toolchain.onnx_runtime import runtime_for_host
 from sdkgen.toolchain.pinned_python import run_with_runtime
 
 
@@ -39,7 +40,7 @@ def _after_optimizing(inspection: Inspection) -> list[OperatorUse]:
         return []
     with tempfile.TemporaryDirectory(prefix="sdkgen-") as name:
         script, folder = Path(__file__).with_name("optimize.py"), Path(name)
-        run_with_runtime(inspection.runtime, script, model.path, folder)
+        run_with_runtime(runtime_for_host(inspection.runtime), script, model.path, folder)
         if (error := folder / "error.txt").exists():
             raise BadInputError(error.read_text(encoding="utf-8"))
         return [use for path in folder.glob("*.onnx") for use in read_contents(path).uses]

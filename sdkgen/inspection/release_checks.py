@@ -45,7 +45,7 @@ def _missing_packages(deployment: Deployment) -> Iterator[Finding]:
             "NO_SWIFT_PACKAGE",
             "Swift Package Manager is known to reach ONNX Runtime only in "
             f"{listing(SWIFT_PACKAGE_RUNTIMES)}.",
-            "Set the runtime to one of those, "
+            f"{_USE_DEFAULT}, "
             f"{'add the SDK with CocoaPods, ' if has_pod(runtime) else ''}"
             "or name a package that has yours in ios.runtime_package.",
         )

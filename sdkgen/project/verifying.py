@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import product
 
 from sdkgen.cases import HOST, Case, default_binding
-from sdkgen.console import notice
 from sdkgen.errors import BadInputError
 from sdkgen.harness import verification
 from sdkgen.harness.judging.baseline import against_baseline, read_baseline
@@ -13,8 +12,7 @@ from sdkgen.harness.results import CaseResult, Report
 from sdkgen.harness.subject import Subject, read_subject
 from sdkgen.project.layers import checks_of, require_models
 from sdkgen.project.settings import ModelSettings, Project
-from sdkgen.toolchain.machine import host_machine
-from sdkgen.toolchain.onnx_runtime import has_wheel, installed_package
+from sdkgen.toolchain.onnx_runtime import runtime_for_host
 
 # A case names its own provider, and the reference in Python has no extensions.
 _UNVERIFIED_OPTIONS = ("providers", "provider_policy", "use_extensions")
@@ -66,13 +64,7 @@ def _runtimes(project: Project, device: str) -> Sequence[str | None]:
         return project.verify.runtimes
     if "runtime" not in project.model_fields_set:
         return [None]
-    if device == HOST and not has_wheel(project.runtime, host_machine()):
-        notice(
-            f"ONNX Runtime {project.runtime} has no build for this computer, so the host runs "
-            f"{installed_package().version}. A phone or a simulator runs the project's own version."
-        )
-        return [None]
-    return [project.runtime]
+    return [runtime_for_host(project.runtime) if device == HOST else project.runtime]
 
 
 def _verify_model(

@@ -18,6 +18,11 @@ class Provider:
     packing: Literal["unused", "possible", "needed"] = "possible"
     inlines_weights: bool = False
 
+    @property
+    def keeps_weights_on_heap(self) -> bool:
+        is_cpu = self is PROVIDERS[CPU]
+        return self.inlines_weights or (self.packing != "unused" and not is_cpu)
+
     def has_factory_in(self, form: Form) -> bool:
         is_reachable = {"objc": "ios" in self.phones, "typescript": bool(self.phones)}
         return self.factory is not None and is_reachable.get(form, True)

@@ -58,14 +58,25 @@ def libraries_in(folder: Path, machine: Machine) -> dict[str, Path]:
     return {machine.library_name("onnxruntime"): main, **providers}
 
 
-def has_wheel(version: str, machine: Machine) -> bool:
+def _has_wheel(version: str, machine: Machine) -> bool:
     """False where ONNX Runtime is known to have stopped publishing them."""
     is_intel_mac = machine == Machine("darwin", "x86_64")
     return not is_intel_mac or version_numbers(version) <= version_numbers(_LAST_FOR_INTEL_MACS)
 
 
+def runtime_for_host(version: str) -> str:
+    """That version, or with a notice the installed one if this computer has no build of it."""
+    if _has_wheel(version, host_machine()):
+        return version
+    installed = installed_package().version
+    notice(
+        f"ONNX Runtime {version} has no build for this computer, which uses {installed} instead."
+    )
+    return installed
+
+
 def runtime_wheel(version: str, machine: Machine) -> Path:
-    if not has_wheel(version, machine):
+    if not _has_wheel(version, machine):
         raise MissingToolError(
             f"ONNX Runtime {version} has no build for Intel Macs. Pass --runtime "
             f"{_LAST_FOR_INTEL_MACS}, which is the last that has, or use another computer."

@@ -76,6 +76,19 @@ def test_a_runtime_with_telemetry_links_what_that_needs(files_of):
     assert linked == [False, True]
 
 
+def test_a_projects_own_manifest_that_asks_microsoft_for_a_missing_tag_is_pointed_out(
+    render, tmp_path, capsys
+):
+    released = '.package(url: "https://github.com/microsoft/x", exact: "{{ sdk.runtime_version }}")'
+    sdk = replace(render.sdk, templates=write_sources(tmp_path, {"ios/Package.swift.j2": released}))
+
+    for quiet in (render.sdk, replace(sdk, runtime_version="1.24.2")):
+        TARGETS["ios"].files(renderer_for(quiet))
+    assert capsys.readouterr().err == ""
+    TARGETS["ios"].files(renderer_for(sdk))
+    assert "has no ONNX Runtime 1.28.0" in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("package", ["", "..", 'a"/b', "a\\b", "a\n/b"])
 def test_a_package_that_swift_cannot_name_is_refused(package):
     with pytest.raises(BadInputError, match="Swift package's URL or folder"):

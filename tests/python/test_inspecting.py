@@ -211,6 +211,9 @@ def test_the_projects_options_change_what_is_found(inspect):
     assert {"DYNAMIC_SHAPE", "PRIVATE_MEMORY"} <= told(inspect(None), "warning").keys()
     Path("sdkgen.toml").write_text(f"{options}options.dimensions.length = 4\n")
     assert "DYNAMIC_SHAPE" not in told(inspect(None))
+    for provider, is_on_heap in (("xnnpack", True), ("cpu", False)):
+        Path("sdkgen.toml").write_text(options.replace("coreml", provider))
+        assert ("PRIVATE_MEMORY" in told(inspect(None))) == is_on_heap
 
 
 @pytest.mark.parametrize(

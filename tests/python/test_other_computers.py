@@ -2,8 +2,10 @@
 
 import platform
 import shutil
+from pathlib import Path
 from types import SimpleNamespace
 
+import onnxruntime
 import pytest
 
 from sdkgen import load_project, verify
@@ -55,7 +57,9 @@ def test_a_fake_intel_mac_is_told_the_last_runtime_that_it_has(fake_computer, tm
         run_with_runtime("1.28.0", tmp_path / "script.py")
 
 
-@pytest.mark.parametrize(("processor", "on_host"), [("x86_64", None), ("arm64", "1.28.0")])
+@pytest.mark.parametrize(
+    ("processor", "on_host"), [("x86_64", onnxruntime.__version__), ("arm64", "1.28.0")]
+)
 def test_a_fake_intel_mac_verifies_a_project_with_its_own_runtime_on_the_host_alone(
     fake_computer, monkeypatch, tmp_path, capsys, processor, on_host
 ):
@@ -74,4 +78,13 @@ def test_a_fake_intel_mac_verifies_a_project_with_its_own_runtime_on_the_host_al
     verify(load_project(tmp_path / "sdkgen.toml"))
 
     assert asked == [("host", on_host), ("simulator", "1.28.0")]
-    assert ("has no build for this computer" in capsys.readouterr().err) == (on_host is None)
+    assert ("has no build for this computer" in capsys.readouterr().err) == (processor == "x86_64")
+
+
+def test_a_fake_intel_mac_lists_operators_with_the_installed_runtime(fake_computer, sdkgen):
+    fake_computer("darwin", "x86_64")
+    models.save(models.layers(1), Path("m.onnx"))
+
+    sdkgen("inspect", "m.onnx", "--operators", "list")
+
+    assert "ai.onnx;21;MatMul" in Path("list").read_text()

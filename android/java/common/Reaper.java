@@ -7,7 +7,7 @@ import java.lang.ref.ReferenceQueue;
  * Frees what was never closed. {@code java.lang.ref.Cleaner} would need Android 13.
  *
  * <p>The collector cannot see native memory, so this asks for a collection when the open resources
- * have grown by as much as survived the last one, and by at least {@link #LEAST_GROWTH}.
+ * have grown by a quarter of what survived the last one, and by at least {@link #LEAST_GROWTH}.
  */
 final class Reaper {
   private static final long LEAST_GROWTH = 64 << 20;
@@ -56,7 +56,7 @@ final class Reaper {
 
   private static boolean hasGrown() {
     synchronized (OPEN) {
-      return openWeight - survivingWeight > Math.max(LEAST_GROWTH, survivingWeight);
+      return openWeight - survivingWeight > Math.max(LEAST_GROWTH, survivingWeight / 4);
     }
   }
 

@@ -260,6 +260,26 @@ void accepted_runs_finish_though_the_model_is_closed() {
   }
 }
 
+void every_completion_may_close_the_model() {
+  constexpr int kMoreThanTheQueuesThreads = 600;
+  static std::atomic<int> succeeded{0};
+  auto *model = load<VerifiedEndless>(@"Endless");
+  static std::atomic<bool> are_queued{false};
+  for (int i = 0; i < kMoreThanTheQueuesThreads; ++i) {
+    [model runWithCount:longs({3}, @[])
+             completion:^(VerifiedEndlessOutputs *result, NSError *) {
+               while (!are_queued) ::usleep(1000);
+               [model close];
+               succeeded += result != nil ? 1 : kMoreThanTheQueuesThreads;
+             }];
+  }
+  are_queued = true;
+  // A hang ends the program, well before the test's own limit.
+  ::alarm(60);
+  while (succeeded < kMoreThanTheQueuesThreads) ::usleep(1000);
+  CHECK(succeeded == kMoreThanTheQueuesThreads);
+}
+
 void telemetry_stays_off_if_turned_on_too_late() {
   [VerifiedModelRuntime setTelemetryEnabled:YES];
   CHECK([VerifiedModelRuntime isTelemetryEnabled]);
@@ -358,6 +378,7 @@ int main(int, char **arguments) {
       TEST(extreme_numbers_cross_a_model),
       TEST(urls_are_decoded_once_and_paths_never),
       TEST(closing_waits_for_a_run),
+      TEST(every_completion_may_close_the_model),
       TEST(telemetry_stays_off_if_turned_on_too_late),
       TEST(telemetry_can_be_turned_off_late),
       TEST(accepted_runs_finish_though_the_model_is_closed),

@@ -11,8 +11,9 @@ from sdkgen.codegen.sdk import ModelClass, Sdk
 from sdkgen.codegen.targets.apple.runtime_package import runtime_package
 from sdkgen.codegen.targets.apple.spelling import objc_type
 from sdkgen.codegen.targets.cpp.files import core_files
+from sdkgen.console import notice
 from sdkgen.errors import BadInputError
-from sdkgen.schema.releases import SWIFT_PACKAGE_RUNTIMES, Releases
+from sdkgen.schema.releases import SWIFT_PACKAGE_RUNTIMES, Releases, has_pod
 
 _WITH_TELEMETRY = Releases(first="1.29.0")
 
@@ -59,6 +60,7 @@ def ios_files(render: Renderer) -> Files:
         f"{sdk.name}/README.md": render.template(
             "ios/README.md",
             runtime=runtime_package(sdk),
+            has_pod=has_pod(sdk.runtime_version),
             has_swift_package=sdk.packaging.ios_package is not None
             or sdk.runtime_version in SWIFT_PACKAGE_RUNTIMES,
         ),
@@ -70,6 +72,12 @@ def _manifests(render: Renderer) -> Files:
     own = render.template(
         "ios/Package.swift", runtime=runtime, has_telemetry=sdk.runtime_version in _WITH_TELEMETRY
     )
+    if runtime.checksum and runtime.location not in own and "binaryTarget" not in own:
+        notice(
+            f"Microsoft's Swift package has no ONNX Runtime {sdk.runtime_version}, and your "
+            "template ios/Package.swift.j2 does not take it from elsewhere. Start again from "
+            "sdkgen's own with `sdkgen templates`, or set the runtime to 1.24.2."
+        )
     files = {f"{sdk.name}/Package.swift": own}
     if runtime.checksum:
         binary = render.template("ios/RuntimePackage.swift", runtime=runtime)
