@@ -1,4 +1,4 @@
-"""Runs the TypeScript of docs/react-native.md."""
+"""Runs the TypeScript of docs/react-native.md on Hermes."""
 
 from sdkgen.cases import HOST, Case
 from sdkgen.codegen.targets import renderer_for
@@ -11,6 +11,7 @@ from sdkgen.model.reader import read_model
 from sdkgen.resources import ROOT
 from tests.rigs import models
 from tests.rigs.docs import manual
+from tests.rigs.hermes.engine import NEWEST
 
 PROGRAM = """
 import {{ host, main }} from './runner/host';
@@ -40,7 +41,8 @@ def test_it_runs_with_a_path_in_place_of_metros_require(tmp_path):
     first = first.partition("\n")[2].replace("require('./minilm.onnx')", "'minilm.onnx'")
     protos = {"MiniLm": manual.small_minilm(), "Classifier": classifier()}
     paths = {name: models.save(p, tmp_path / f"{name.lower()}.onnx") for name, p in protos.items()}
-    build = HostBuild(renderer_for(harness_sdk({name: read_model(p) for name, p in paths.items()})))
+    sdk = harness_sdk({name: read_model(path) for name, path in paths.items()})
+    build = HostBuild(renderer_for(sdk), NEWEST)
     sources = {"manual.ts": PROGRAM.format(first=first, second=second)}
 
     with open_site(HOST) as site:

@@ -67,6 +67,17 @@ def test_npm_packs_every_generated_file(app, build):
     assert packed == set(build.package) - {".gitattributes"}
 
 
+def test_the_app_has_the_tested_release_and_the_package_accepts_it(app, hermes):
+    def manifest(name):
+        return json.loads((app / "node_modules" / name / "package.json").read_text())
+
+    version = manifest("react-native")["version"]
+    accepted = manifest(NAME)["peerDependencies"]["react-native"]
+
+    assert version == hermes.react_native.version
+    assert tool(app, "semver", "--range", accepted, version).strip() == version
+
+
 def test_strict_tsc_finds_nothing(app, project):
     assert tool(app, "tsc", "--project", project) == ""
 
