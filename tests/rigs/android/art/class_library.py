@@ -5,11 +5,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from sdkgen.cache import cached_folder, digest
+from sdkgen.cache import cached_folder
 from sdkgen.console import notice
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.process import run_tool
-from tests.rigs.android.art.upstream import STAND_INS, platform_files, source_tree
+from tests.rigs.android.art.upstream import STAND_INS, platform_files, recipe_key, source_tree
 from tests.rigs.android.dex import run_d8
 
 _PROVIDER = STAND_INS / "StandInSecurityProvider.java"
@@ -23,7 +23,7 @@ _RESOURCE_FOLDERS = ("luni/src/main/java", "ojluni/src/main/resources")
 
 def class_library() -> Path:
     """A jar of dex files and resources."""
-    key = digest(Path(__file__).read_bytes(), _PROVIDER.read_bytes())
+    key = recipe_key(Path(__file__), _PROVIDER)
     return cached_folder(f"art/classes-{key}", _build) / "core.jar"
 
 

@@ -8,9 +8,9 @@ import zipfile
 from functools import cache
 from pathlib import Path
 
-from sdkgen.cache import cached_folder, digest
+from sdkgen.cache import cached_folder
 from sdkgen.resources import ROOT
-from tests.rigs.android.art.upstream import STAND_INS, platform_files
+from tests.rigs.android.art.upstream import STAND_INS, platform_files, recipe_key
 from tests.rigs.android.dex import dexed
 from tests.rigs.android.tools import android_jar
 from tests.rigs.native.programs import compile_java, read_sources
@@ -41,4 +41,4 @@ def _real_classes() -> Path:
             for name, data in platform_files(*(name + end for name in _REAL for end in ".$")):
                 jar.writestr(name, data)
 
-    return cached_folder(f"art/framework-{digest(*_REAL)}", fill) / "classes.jar"
+    return cached_folder(f"art/framework-{recipe_key(Path(__file__))}", fill) / "classes.jar"

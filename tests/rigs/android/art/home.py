@@ -9,7 +9,7 @@ from sdkgen.cache import cached_folder, digest
 from sdkgen.toolchain.process import run_tool
 from tests.rigs.android.art.class_library import class_library
 from tests.rigs.android.art.native_code import native_code
-from tests.rigs.android.art.upstream import platform_files
+from tests.rigs.android.art.upstream import platform_files, recipe_key
 from tests.rigs.debian.packages import ART
 
 _LAUNCHER = Path(__file__).with_name("dalvikvm")
@@ -31,7 +31,7 @@ def art_home() -> Path:
         _copy_debian_libraries(home / "lib")
         _add_locales_and_time_zones(home)
 
-    key = digest(str(classes), str(native), Path(__file__).read_bytes(), _LAUNCHER.read_bytes())
+    key = digest(str(classes), str(native), recipe_key(Path(__file__), _LAUNCHER))
     return cached_folder(f"art/home-{key}", fill)
 
 

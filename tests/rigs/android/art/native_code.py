@@ -10,7 +10,7 @@ from pathlib import Path
 from sdkgen.cache import cached_folder, digest
 from sdkgen.console import notice
 from sdkgen.toolchain.process import run_tool
-from tests.rigs.android.art.upstream import STAND_INS, source_tree
+from tests.rigs.android.art.upstream import STAND_INS, recipe_key, source_tree
 from tests.rigs.debian.packages import ART
 
 # The code is Android's, and was written for an older compiler and other standard headers.
@@ -27,8 +27,7 @@ _ART_FOLDERS = ("runtime", "libartbase", "libdexfile", "libartpalette/include", 
 
 def native_code() -> Path:
     """A folder with dalvikvm64 and three libraries."""
-    headers = (path.read_bytes() for path in sorted(STAND_INS.glob("*.h")))
-    key = digest(Path(__file__).read_bytes(), ART.root.name, *headers)
+    key = digest(recipe_key(Path(__file__), *sorted(STAND_INS.glob("*.h"))), ART.root.name)
     return cached_folder(f"art/native-{key}", _build)
 
 

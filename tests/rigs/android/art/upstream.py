@@ -4,10 +4,16 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from sdkgen.cache import digest
 from tests.rigs.debian.fetching import extract_sources
 from tests.rigs.downloads import maven
 
 STAND_INS = Path(__file__).with_name("stand_ins")
+
+
+def recipe_key(*recipe: Path) -> str:
+    """Changes when the files of a recipe do, or the parts that this module names."""
+    return digest(*(path.read_bytes() for path in (Path(__file__), *recipe)))
 
 
 def source_tree(name: str) -> Path:
