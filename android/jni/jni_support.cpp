@@ -19,7 +19,7 @@ JNIEnv* current_env() {
   return static_cast<JNIEnv*>(current);
 }
 
-// One entry of Anchors.java, whose key is this object's address.
+// One entry of Native.ANCHORED, whose key is this object's address.
 class Anchor {
  public:
   Anchor(JNIEnv* env, jobject object) {

@@ -3,12 +3,20 @@ package sdkgen.runtime;
 import java.io.FileDescriptor;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The JNI bridge. Callers guarantee that an array holds the byte count that they give, and call
  * {@link ModelRuntime#start} unless they hold a handle already.
  */
 final class Native {
+  /**
+   * The buffers that native memory points into. JNI global references would keep them alive too,
+   * but Android aborts a process that holds more than 51,200 of those.
+   */
+  private static final Map<Long, Object> ANCHORED = new ConcurrentHashMap<>();
+
   private Native() {}
 
   /** Called from native code. */
@@ -18,12 +26,12 @@ final class Native {
 
   /** Called from native code. */
   static void hold(long key, Object buffer) {
-    Anchors.hold(key, buffer);
+    ANCHORED.put(key, buffer);
   }
 
   /** Called from native code. */
   static void letGo(long key) {
-    Anchors.letGo(key);
+    ANCHORED.remove(key);
   }
 
   static native void setRuntimeLibrary(String library);
