@@ -31,6 +31,11 @@ def test_400_mib_of_forgotten_objects_never_pile_up(forgetful, vm, kind):
 
 
 @on_both_vms
+def test_forgotten_tensors_take_little_more_than_the_apps_own_peak(forgetful, vm):
+    assert forgetful(vm, "after a peak") < 150
+
+
+@on_both_vms
 def test_an_app_that_closes_its_large_tensors_is_paused_once(forgetful, vm):
     assert forgetful(vm, "tidy") == 1
 

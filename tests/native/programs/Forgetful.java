@@ -4,7 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.List;
 import sdkgen.tests.VmCounts;
 import sdkgen.verified.*;
@@ -19,6 +19,7 @@ public final class Forgetful {
   public static void main(String[] arguments) throws Exception {
     Arithmetic model = Arithmetic.load(ModelSource.path("Arithmetic.onnx"));
     Float32Tensor large = Float32Tensor.allocate(MEBIBYTE_OF_FLOATS / 2, 2);
+    Float32Tensor small = Float32Tensor.allocate(1);
     String[] text = {new String(new char[1 << 20]).replace('\0', 'a')};
     switch (arguments[0]) {
       case "tensors":
@@ -33,9 +34,18 @@ public final class Forgetful {
       case "sequences":
         printGrowth(400, () -> {
           try (Float32Tensor element = Float32Tensor.allocate(MEBIBYTE_OF_FLOATS)) {
-            ValueSequence.of(Collections.singletonList(element));
+            ValueSequence.of(Arrays.asList(element, small));
           }
         });
+        break;
+      case "after a peak":
+        List<Tensor> peak = new ArrayList<>();
+        while (peak.size() < 280) {
+          peak.add(Float32Tensor.allocate(MEBIBYTE_OF_FLOATS));
+        }
+        long atPeak = privateMebibytes();
+        peak.forEach(Tensor::close);
+        printGrowth(atPeak, 600, () -> Float32Tensor.allocate(MEBIBYTE_OF_FLOATS));
         break;
       case "models":
         LoadOptions onHeap = new LoadOptions().weights(WeightsMode.HEAP);
@@ -50,10 +60,15 @@ public final class Forgetful {
       default:
         printValueOfAWrappedBuffer();
     }
+    // As an app ends. ART complains if it is taken down while the reaper is at work.
+    Runtime.getRuntime().halt(0);
   }
 
   private static void printGrowth(int count, Runnable forget) throws Exception {
-    long before = privateMebibytes();
+    printGrowth(privateMebibytes(), count, forget);
+  }
+
+  private static void printGrowth(long before, int count, Runnable forget) throws Exception {
     long most = before;
     for (int i = 0; i < count; i++) {
       forget.run();
