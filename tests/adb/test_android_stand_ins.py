@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 from sdkgen.cases import Case
 from sdkgen.cli import main
+from sdkgen.harness.bindings.java.binding import JNI_WARNING
 from sdkgen.harness.verification import verify
 from sdkgen.resources import ROOT
 from sdkgen.sizes import MIB
@@ -38,6 +39,8 @@ def phone(running_phone):
     shutil.rmtree(running_phone.data / "misc", ignore_errors=True)
     (running_phone.data / "misc").mkdir()
     yield running_phone
+    for log in running_phone.data.glob("misc/logcat"):
+        assert not JNI_WARNING.search(log.read_text())
     assert not any(running_phone.data.glob("app/*")), "a test app stayed installed"
     assert not any(running_phone.data.glob("local/tmp/sdkgen/runs/*"))
 
@@ -48,6 +51,7 @@ def test_the_dexed_runner_passes_through_stand_in_app_process(phone):
     [case] = verify(synthetic("4M"), [Case(phone.serial, source="descriptor")]).cases
 
     assert case.status == "passed", case.reason
+    assert not JNI_WARNING.search(case.log)
     assert case.device_model == "Stand-in phone"
     assert 192 * MIB < case.java_heap_limit_bytes <= 256 * MIB
     assert any("thermal status 2" in note for note in case.notes)

@@ -1,5 +1,7 @@
 """As much of the Android and iOS builds as Linux can do."""
 
+from dataclasses import replace
+
 import pytest
 
 from sdkgen.codegen.targets import TARGETS, renderer_for
@@ -39,6 +41,12 @@ std::shared_ptr<TurboModule> provide(const std::string& name, std::shared_ptr<Ca
 """
 
 
+@pytest.fixture
+def on_release(build, hermes):
+    """With that release's sources, and the usual compiler."""
+    return replace(build, engine=replace(build.engine, react_native=hermes.react_native))
+
+
 def test_a_model_named_like_a_class_of_the_package_is_refused(build):
     sdk = harness_sdk({"Module": build.render.sdk.models[0].spec})
 
@@ -56,7 +64,8 @@ def test_the_java_compiles_against_android_and_stand_ins_for_react_native(build)
 
 
 @pytest.mark.long
-def test_the_module_compiles_to_ios_arm64_objects(build):
+def test_the_module_compiles_to_ios_arm64_objects(on_release):
+    build = on_release
     units = {p: text for p, text in under("cpp", build.package).items() if "core/" not in p}
 
     objects = ios_objects(build.headers | units, [*build.flags, "-O0"])
@@ -65,7 +74,8 @@ def test_the_module_compiles_to_ios_arm64_objects(build):
 
 
 @pytest.mark.long
-def test_cmake_builds_the_library_inside_a_stand_in_app(build, tmp_path):
+def test_cmake_builds_the_library_inside_a_stand_in_app(on_release, tmp_path):
+    build = on_release
     react, generated = build.engine.react_native.include_folders(), build.generated
     includes = " ".join(f'"{path}"' for path in (*react, generated, *find_jdk().include_folders))
     cmake = APP_CMAKE.format(common=react[1], includes=includes)

@@ -10,6 +10,7 @@ import onnx
 import pytest
 
 from sdkgen.harness.bindings.react_native.binding import install_android_host
+from sdkgen.toolchain.node import package_contents
 from sdkgen.toolchain.objc_program import find_objc_toolchain
 from sdkgen.toolchain.sources import under
 from tests.react_native.releases import newest_only
@@ -36,6 +37,11 @@ def test_case_on_an_earlier_runtime(name, site, script, plain_host):
     run_case(name, site, script, plain_host)
 
 
+def hermes_tag(release):
+    [file] = package_contents("react-native", release).glob("sdks/.hermes*version")
+    return file.read_text().strip()
+
+
 def test_the_engine_is_the_hermes_of_its_release(on_hermes, site, plain_host):
     entry = """
         import { host, main } from './runner/host';
@@ -44,7 +50,12 @@ def test_the_engine_is_the_hermes_of_its_release(on_hermes, site, plain_host):
     site.put(on_hermes.bundle("app.ts", {"app.ts": entry}, site.scratch / "app.js"), "app.js")
     site.put(plain_host, "host")
 
-    assert output_of(site).split()[-1] == on_hermes.engine.artifact.split(":")[-1]
+    running = output_of(site).split()[-1]
+
+    # An older Hermes has the version of the release that it came with, and several share one.
+    version = on_hermes.engine.react_native.version
+    is_own = hermes_tag(version) == f"hermes-v{running}"
+    assert is_own or hermes_tag(version) == hermes_tag(running)
 
 
 def test_a_module_that_is_not_linked_says_how_to_link_it(on_hermes, site, plain_host):

@@ -17,9 +17,13 @@ def prefetch_for_verify() -> None:
     find_compiler(host_machine())
 
 
-def prefetch() -> None:
+def prefetch_for_device_tests() -> None:
     prefetch_for_verify()
     minilm()
+
+
+def prefetch() -> None:
+    prefetch_for_device_tests()
     phone_binds()
     if os.environ.get("SDKGEN_LONG_TESTS"):
         arm_binds()

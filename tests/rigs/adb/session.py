@@ -14,7 +14,7 @@ from tests.rigs.adb.network import adopt_new_network, unshare_command
 from tests.rigs.adb.tools import adb_tools
 from tests.rigs.android.phone import phone_binds, stand_in_phone
 from tests.rigs.android.tools import android_tools
-from tests.rigs.prefetch import prefetch, prefetch_for_verify
+from tests.rigs.prefetch import prefetch, prefetch_for_device_tests, prefetch_for_verify
 
 _INSIDE = "--inside-namespace"
 _ANDROID = "--android"
@@ -43,8 +43,10 @@ def _enter_namespaces(working_folder: str, command: list[str]) -> int:
     if command[0] == _ANDROID:
         phone_binds()
     # Other commands should not wait for the tests' models and tools.
-    if any("pytest" in word for word in command):
+    if any("tests/adb" in word for word in command):
         prefetch()
+    elif any("pytest" in word for word in command):
+        prefetch_for_device_tests()
     with tempfile.TemporaryDirectory(prefix="board-", dir=cache_root()) as folder:
         _require_real_disk(folder)
         init = [sys.executable, "-m", __spec__.name, _INSIDE, folder, working_folder, *command]

@@ -21,9 +21,9 @@ def run_d8(*arguments: str | Path) -> None:
 
 def dexed(jars: Sequence[Path]) -> Path:
     """One archive, as an app for the SDK's oldest Android gets it. `jars` lie in the cache."""
+    arguments = ["--min-api", str(MIN_API_LEVEL), "--lib", str(find_jdk().home), *map(str, jars)]
 
     def fill(folder: Path) -> None:
-        options = ["--min-api", str(MIN_API_LEVEL), "--lib", str(find_jdk().home)]
-        run_d8(*options, "--output", folder / "dex.jar", *jars)
+        run_d8("--output", folder / "dex.jar", *arguments)
 
-    return cached_folder(f"dex/{digest(*map(str, (r8(), *jars)))}", fill) / "dex.jar"
+    return cached_folder(f"dex/{digest(str(r8()), *arguments)}", fill) / "dex.jar"

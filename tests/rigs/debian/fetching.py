@@ -121,7 +121,9 @@ def _run(*argv: str | Path, cwd: Path | None = None) -> str:
     try:
         result = subprocess.run(argv, cwd=cwd, capture_output=True, text=True, check=False)
     except FileNotFoundError:
-        raise MissingToolError(f"{argv[0]} is missing. These tests need Debian 12.") from None
+        raise MissingToolError(
+            f"{argv[0]} is missing. On Debian 12, run scripts/install-system-packages."
+        ) from None
     if result.returncode:
         command = " ".join(map(str, argv))
         raise MissingToolError(f"`{command}` failed:\n{result.stdout}{result.stderr}")

@@ -12,6 +12,8 @@ import threading
 from dataclasses import dataclass
 from pathlib import Path
 
+from sdkgen.harness.bindings.java.binding import JNI_WARNING
+
 _LONGEST_SECONDS = 1800
 
 
@@ -70,6 +72,7 @@ def soak(argv, size: Size, scratch: Path, *, cwd: Path, env=None) -> set[str]:
         finally:
             watchdog.cancel()
             process.kill()
+    assert not JNI_WARNING.search("".join(said)), "".join(said[-40:])
     assert len(counts["threads"]) == size.rounds
     print(f"{size.rounds * size.runs} runs and {size.rounds * size.loads} loads, by round:")
     print("\n".join(f"  {name}: {' '.join(map(str, row))}" for name, row in counts.items()))

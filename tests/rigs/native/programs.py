@@ -1,11 +1,11 @@
 """Builds and runs Java and Objective-C++ programs against generated SDKs."""
 
 import os
-import re
 import subprocess
 from pathlib import Path
 
 from sdkgen.codegen.targets import TARGETS, renderer_for
+from sdkgen.harness.bindings.java.binding import JNI_WARNING
 from sdkgen.harness.bindings.java.libraries import build_jni_library
 from sdkgen.harness.bindings.objc import sdk_sources
 from sdkgen.toolchain.compiler import find_compiler, sdk_flags
@@ -15,12 +15,6 @@ from sdkgen.toolchain.objc_program import find_objc_toolchain
 from sdkgen.toolchain.onnx_runtime import ort_libraries
 
 STRICT_JAVA = ("-Xlint:all,-options,-path", "-Werror")
-# OpenJDK's warnings, then ART's. How long a critical section took depends on the machine's load.
-JNI_COMPLAINT = re.compile(
-    r"WARNING in native method.*|WARNING: JNI.*"
-    r"|\b(check_jni|jni_internal|java_vm_ext|indirect_reference_table)\.cc:\d+\] "
-    r"(?!JNI critical lock held).*"
-)
 
 
 def read_sources(*paths: Path) -> dict[str, str]:
@@ -78,7 +72,7 @@ def run(argv, *, cwd=None, env=None) -> str:
 def run_checking_jni(argv, **where) -> str:
     """Under -Xcheck:jni, a VM aborts at some misuses of JNI and only warns of the others."""
     output = run(argv, **where)
-    assert not JNI_COMPLAINT.search(output), output
+    assert not JNI_WARNING.search(output), output
     return output
 
 

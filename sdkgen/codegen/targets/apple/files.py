@@ -76,7 +76,7 @@ def _manifests(render: Renderer) -> Files:
         notice(
             f"Microsoft's Swift package has no ONNX Runtime {sdk.runtime_version}, and your "
             "template ios/Package.swift.j2 does not take it from elsewhere. Start again from "
-            "sdkgen's own with `sdkgen templates`, or set the runtime to 1.24.2."
+            "sdkgen's own with `sdkgen templates`."
         )
     files = {f"{sdk.name}/Package.swift": own}
     if runtime.checksum:

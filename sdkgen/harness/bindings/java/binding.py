@@ -21,7 +21,12 @@ from sdkgen.schema.sources import SOURCES
 from sdkgen.sizes import GIB, KIB, format_size
 from sdkgen.toolchain.jdk import build_jar
 
-JNI_WARNING = re.compile(r"^(WARNING in native method|WARNING: JNI|Warning: Calling other).*", re.M)
+# OpenJDK's, then ART's. How long a critical section took depends on the machine's load.
+JNI_WARNING = re.compile(
+    r"(?m)^(WARNING in native method|WARNING: JNI|Warning: Calling other).*"
+    r"|\b(check_jni|jni_internal|java_vm_ext|indirect_reference_table)\.cc:\d+\] "
+    r"(?!JNI critical lock held).*"
+)
 # The collector and compiler with the least memory of their own, which would blur the figures.
 _VM_OPTIONS = ("-Xcheck:jni", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData")
 

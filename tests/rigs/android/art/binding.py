@@ -7,13 +7,13 @@ from sdkgen.cases import Case, Limits
 from sdkgen.codegen.sdk import Sdk
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.harness.bindings.base import Launch
-from sdkgen.harness.bindings.java.binding import JniBinding, runner_sources
+from sdkgen.harness.bindings.java.binding import JNI_WARNING, JniBinding, runner_sources
 from sdkgen.harness.protocol.job import Job
 from sdkgen.harness.sites.base import Site
 from sdkgen.toolchain.jdk import build_jar
 from tests.rigs.android.art.programs import art_command
 from tests.rigs.android.tools import android_jar
-from tests.rigs.native.programs import JNI_COMPLAINT, library_folder
+from tests.rigs.native.programs import library_folder
 
 
 class ArtBinding(JniBinding):
@@ -25,4 +25,4 @@ class ArtBinding(JniBinding):
         jar = build_jar(sources, options=["-classpath", str(android_jar())])
         libraries = library_folder(Path(site.path, "lib"), sdk, runtime=case.runtime)
         argv = [*art_command([jar], [libraries]), "sdkgen.runner.Runner", str(libraries)]
-        return Launch(argv, complaint=JNI_COMPLAINT)
+        return Launch(argv, complaint=JNI_WARNING)

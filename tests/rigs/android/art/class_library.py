@@ -5,12 +5,12 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from sdkgen.cache import cached_folder
+from sdkgen.cache import cached_folder, digest
 from sdkgen.console import notice
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.process import run_tool
 from tests.rigs.android.art.upstream import STAND_INS, platform_files, recipe_key, source_tree
-from tests.rigs.android.dex import run_d8
+from tests.rigs.android.dex import r8, run_d8
 
 _PROVIDER = STAND_INS / "StandInSecurityProvider.java"
 _LISTED_SOURCE = re.compile(r'"((?:ojluni|luni|libart|dalvik|dom|json|xml)/[^"*]+\.java)"')
@@ -23,7 +23,7 @@ _RESOURCE_FOLDERS = ("luni/src/main/java", "ojluni/src/main/resources")
 
 def class_library() -> Path:
     """A jar of dex files and resources."""
-    key = recipe_key(Path(__file__), _PROVIDER)
+    key = digest(recipe_key(Path(__file__), _PROVIDER), r8().name)
     return cached_folder(f"art/classes-{key}", _build) / "core.jar"
 
 
