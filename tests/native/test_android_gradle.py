@@ -93,10 +93,12 @@ def test_it_publishes_alone_with_a_stand_in_ndk(gradle, disk_path):
     command = ("--warning-mode=fail", "publish", f"-PsdkRepository={disk_path / 'published'}")
 
     first = gradle(module, *command)
-    second = gradle(module, *command)
+    # The plugin writes package.xml into a new stand-in SDK, which outdates the first cache entry.
+    gradle(module, *command)
+    last = gradle(module, *command)
 
     assert "during configuration time" not in first
-    assert "Configuration cache entry reused" in second
+    assert "Configuration cache entry reused" in last
     stem = disk_path / "published/com/example/synth/synth-android/2.1.0/synth-android-2.1.0"
     [dependency] = ElementTree.parse(f"{stem}.pom").iterfind(".//{*}dependency")
     assert [part.text for part in dependency] == ["a.b", "reduced", DEFAULT_RUNTIME, "runtime"]
