@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from sdkgen.toolchain.compiler import find_compiler
 from sdkgen.toolchain.machine import linux_board
 from sdkgen.toolchain.onnx_runtime import ort_libraries
 from tests.rigs.debian.packages import ARM64_JVM, QEMU
@@ -19,5 +20,7 @@ COMMANDS = {
 @cache
 def arm_binds() -> dict[str, Path]:
     """Needs the network on first use, so it is called before entering the namespace."""
-    ort_libraries(linux_board("arm64-v8a"))
+    board = linux_board("arm64-v8a")
+    find_compiler(board)
+    ort_libraries(board)
     return {"/vendor/qemu": QEMU.root, "/vendor/arm64": ARM64_JVM.root}
