@@ -48,6 +48,8 @@ class Fuzzer:
     def run(self, seed: int, until: str) -> Round:
         """`until` is libFuzzer's -runs or -max_total_time."""
         environment = {"PYTHONPATH": str(ROOT), "PYTHONHASHSEED": "0"}
-        output = run([*self._command, f"-seed={seed}", until], cwd=self._folder, env=environment)
+        # A direct child inherits this process's peak memory, which libFuzzer takes for its own.
+        command = ["timeout", "--foreground", "890", *self._command, f"-seed={seed}", until]
+        output = run(command, cwd=self._folder, env=environment)
         patterns = (r"executed_units: (\d+)", r"INITED cov: (\d+)", r"DONE +cov: (\d+)")
         return Round(*(int(re.findall(pattern, output)[-1]) for pattern in patterns))

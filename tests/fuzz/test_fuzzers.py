@@ -11,3 +11,12 @@ def test_a_short_seeded_run_finds_nothing_and_reaches_new_code(tmp_path, name):
 
     assert done.executions >= RUNS[name]
     assert done.edges > done.edges_of_seeds > 100
+
+
+@pytest.mark.long
+def test_memory_that_an_earlier_test_used_is_no_finding(tmp_path):
+    past_libfuzzers_limit = b"x" * (2100 << 20)
+    del past_libfuzzers_limit
+
+    # The limit is checked once a second.
+    assert Fuzzer("location", tmp_path).run(seed=1, until="-max_total_time=2").executions > 0
