@@ -54,7 +54,7 @@ def compile_java(sources: dict[str, str], *jars: Path) -> Path:
 
 
 def run(argv, *, cwd=None, env=None) -> str:
-    """The output of a program that must succeed."""
+    """The output of a program that must succeed. A failure shows it whole, for tests to match."""
     result = subprocess.run(
         list(map(str, argv)),
         cwd=cwd,
@@ -65,7 +65,7 @@ def run(argv, *, cwd=None, env=None) -> str:
         timeout=900,
         check=False,
     )
-    assert result.returncode == 0, f"exit code {result.returncode}\n{result.stdout[-8000:]}"
+    assert result.returncode == 0, f"exit code {result.returncode}\n{result.stdout}"
     return result.stdout
 
 
