@@ -5,10 +5,12 @@ import platform
 import re
 import subprocess
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.harness.bindings.java.binding import runner_sources
 from sdkgen.harness.bindings.java.libraries import build_jni_library
@@ -21,7 +23,7 @@ from tests.rigs.downloads import maven
 from tests.rigs.native.programs import classpath, read_sources
 
 PROGRAMS = Path(__file__).with_name("programs")
-PEER_VERSION = "1.29.0"
+PEER_VERSION = DEFAULT_RUNTIME
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,19 @@ class Sample:
     first_result_ms: float
     """From the start of the load."""
     run_ms: float
+    load_peak_bytes: int
     private_bytes: int
     """The peak through the first run."""
+    left_bytes: int
+    """After closing."""
     first_element: float
+
+
+@dataclass(frozen=True)
+class Turn:
+    milliseconds: float
+    private_bytes: int
+    """The peak since before the load."""
 
 
 class Arena:
@@ -60,17 +72,34 @@ class Arena:
         values = encode_values([inputs[name] for name in self._names], [p.type for p in ports])
         (folder / "inputs").write_bytes(values)
 
-    def measure(self, contender: str, batches: int = 1, runs: int = 1) -> Sample:
-        """`contender` is a weights mode, `ort-path` or `ort-bytes`."""
+    def _command(self, program: str, contender: str, threads: int) -> list[str]:
+        """`contender` is a weights mode, `background`, `ort-path` or `ort-bytes`."""
         paths = [
             f"-D{key}={self.libraries}" for key in ("java.library.path", "onnxruntime.native.path")
         ]
         java = [str(find_jdk().tool("java")), "-XX:+UseSerialGC", "-Xmx3g", *paths]
-        arguments = [contender, "Subject", str(self.model), str(batches), str(runs), *self._names]
-        command = [*java, "-cp", self._classpath, "sdkgen.runner.Measure", *arguments]
+        arguments = [contender, str(threads), ",".join(self._names), str(self.model)]
+        return [*java, "-cp", self._classpath, f"sdkgen.runner.{program}", *arguments]
+
+    def measure(self, contender: str, batches: int = 1, runs: int = 1) -> Sample:
+        command = [*self._command("Measure", contender, 1), str(batches), str(runs)]
         output = subprocess.check_output(command, cwd=self.folder, text=True)
-        load, result, run, private, first = map(float, output.split()[-5:])
-        return Sample(load / 1e6, result / 1e6, run / 1e6, int(private), first)
+        load, result, run, *memory, first = map(float, output.split()[-7:])
+        return Sample(load / 1e6, result / 1e6, run / 1e6, *map(int, memory), first)
+
+    @contextmanager
+    def taking_turns(self, contender: str, threads: int) -> Iterator[Callable[[str], Turn]]:
+        """Yields what gives one order to the contender, such as "run 3" or "decode 10"."""
+        command = self._command("TakeTurns", contender, threads)
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen(command, cwd=self.folder, **pipes) as process:
+
+            def take_turn(order: str) -> Turn:
+                print(order, file=process.stdin, flush=True)
+                nanoseconds, peak = map(int, process.stdout.readline().split())
+                return Turn(nanoseconds / 1e6, peak)
+
+            yield take_turn
 
 
 def drop_from_page_cache(paths: Iterable[Path]) -> None:

@@ -13,7 +13,7 @@ def draw_chart(
     path: Path, bars: Mapping[str, Mapping[str, Sequence[float]]], titles: Sequence[str]
 ) -> None:
     """`bars` holds, by model and contender, one value for each title."""
-    figure = Figure(figsize=(9, 2 * len(bars)), layout="constrained")
+    figure = Figure(figsize=(9, 1.1 * len(bars)), layout="constrained")
     grid = figure.subplots(len(bars), len(titles), sharey=True, squeeze=False)
     for row, (model, contenders) in zip(grid, bars.items(), strict=True):
         names = list(contenders)[::-1]

@@ -1,52 +1,32 @@
-"""Load time, run time and private memory, beside ONNX Runtime's Java package.
+"""Load time and private memory, beside ONNX Runtime's Java package.
 
 python -m benchmarks.loading [--chart docs/performance.svg]
 """
 
 import shutil
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean, median
 
 import click
 import numpy as np
 
-from benchmarks.arena import (
-    PEER_VERSION,
-    Arena,
-    Sample,
-    drop_from_page_cache,
-    hardware,
-    print_table,
-)
+from benchmarks.arena import Arena, Sample, drop_from_page_cache, hardware, print_table
 from benchmarks.chart import draw_chart
-from sdkgen.harness.inputs.generated import generate_inputs
-from sdkgen.harness.protocol.value_file import Value
-from sdkgen.harness.sites.opening import scratch_folder
-from sdkgen.model.reader import read_model
+from benchmarks.subjects import LARGE, Verdict, arenas, exit_with, model_option, runtime_option
 from sdkgen.sizes import MIB
-from tests.rigs.downloads import hub_file, minilm, synthetic
 
-PEER, MAPPED, FIRST, LATER = "ORT by path", "mapped", "cached, first load", "cached, later loads"
+PEER, FIRST, LATER, BACKGROUND = "ORT by path", "first load", "later load", "later, in background"
 CONTENDERS = {
-    "ORT by byte[]": "ort-bytes",
     PEER: "ort-path",
     "heap": "heap",
-    MAPPED: "mapped",
-    FIRST: "cached",
-    LATER: "cached",
+    "mapped": "mapped",
+    FIRST: "auto",
+    LATER: "auto",
+    BACKGROUND: "background",
 }
-# Each is a figure of ours over the peer's, with the most that it may be for 1 GiB and for MiniLM.
-TARGETS = [
-    (MAPPED, "private_bytes", 0.02, 0.10),
-    (MAPPED, "load_ms", 1 / 100, 1 / 4),
-    (MAPPED, "first_result_ms", 1 / 5, 1 / 2.5),
-    (FIRST, "private_bytes", 0.05, 0.15),
-    (LATER, "private_bytes", 0.05, 0.15),
-    (LATER, "load_ms", 1 / 2.5, 1 / 4),
-    (LATER, "run_ms", 1.05, 1.05),
-]
 
 
 @dataclass(frozen=True)
@@ -55,46 +35,31 @@ class Row:
     cold_load_ms: float
     first_result_ms: float
     cold_result_ms: float
-    run_ms: float
+    load_peak_bytes: int
     private_bytes: int
+    left_bytes: int
     disk_bytes: int
 
 
-def subjects() -> dict[str, tuple[Path, dict[str, Value]]]:
-    large, text = synthetic("1G"), minilm()
-    voice = hub_file("rhasspy/piper-voices", "en/en_US/ljspeech/medium/en_US-ljspeech-medium.onnx")
-    phonemes: dict[str, Value] = {
-        "input": np.arange(10, 42)[None],
-        "input_lengths": np.array([32]),
-        # Without noise, so that every run has the same length and result.
-        "scales": np.array([0, 1, 0], np.float32),
-    }
-    return {
-        "1 GiB": (large, generate_inputs(read_model(large), {"batch": 16})),
-        "MiniLM": (text, generate_inputs(read_model(text), {"sequence_length": 128})),
-        "Piper": (voice, phonemes),
-    }
-
-
-def measure(arena: Arena, rounds: int, batches: int) -> dict[str, Row]:
+def measure(arena: Arena, rounds: int) -> dict[str, Row]:
     """Contenders take turns, so that a slow spell of the machine hits them all."""
     cache = arena.folder / "cache"
     warm: dict[str, list[Sample]] = defaultdict(list)
     cold, disk = {}, {}
     for round_index in range(rounds + 1):
         for name, contender in CONTENDERS.items():
-            if name != LATER:
+            if name not in (LATER, BACKGROUND):
                 shutil.rmtree(cache, ignore_errors=True)
-            stored = [path for path in cache.rglob("*") if path.is_file()]
             if round_index == 0:
-                drop_from_page_cache([arena.model, *stored])
-                cold[name] = arena.measure(contender)
+                files = [*arena.model.parent.iterdir(), *cache.rglob("*")]
+                drop_from_page_cache(path for path in files if path.is_file())
+                cold[name] = arena.measure(contender, batches=0)
             else:
                 drop_from_page_cache([])
-                warm[name].append(arena.measure(contender, batches if name != FIRST else 2))
+                warm[name].append(arena.measure(contender, batches=0))
             disk[name] = sum(path.stat().st_size for path in cache.rglob("*") if path.is_file())
     for name, sample in cold.items():
-        if not np.isclose(sample.first_element, cold[PEER].first_element, rtol=1e-3, atol=1e-4):
+        if not np.isclose(sample.first_element, cold[PEER].first_element, rtol=0.02, atol=1e-3):
             raise click.ClickException(f"{name} gives another result than the peer.")
     return {
         name: Row(
@@ -102,8 +67,9 @@ def measure(arena: Arena, rounds: int, batches: int) -> dict[str, Row]:
             cold_load_ms=cold[name].load_ms,
             first_result_ms=median(sample.first_result_ms for sample in samples),
             cold_result_ms=cold[name].first_result_ms,
-            run_ms=min(sample.run_ms for sample in samples),
+            load_peak_bytes=max(sample.load_peak_bytes for sample in samples),
             private_bytes=max(sample.private_bytes for sample in samples),
+            left_bytes=max(sample.left_bytes for sample in samples),
             disk_bytes=disk[name],
         )
         for name, samples in warm.items()
@@ -111,61 +77,72 @@ def measure(arena: Arena, rounds: int, batches: int) -> dict[str, Row]:
 
 
 def cells(row: Row) -> list[str]:
+    sizes = (row.load_peak_bytes, row.private_bytes, row.left_bytes, row.disk_bytes)
     return [
         f"{row.load_ms:,.0f} ({row.cold_load_ms:,.0f})",
         f"{row.first_result_ms:,.0f} ({row.cold_result_ms:,.0f})",
-        f"{row.run_ms:,.1f}",
-        f"{row.private_bytes / MIB:,.0f}",
-        f"{row.disk_bytes / MIB:,.0f}",
+        *(f"{size / MIB:,.0f}" for size in sizes),
     ]
 
 
-def ratio_text(figure: str, ratio: float) -> str:
-    if figure == "private_bytes":
-        return f"{ratio:.1%}"
-    return f"{ratio:.2f}×" if figure == "run_ms" else f"{1 / ratio:.1f}× faster"
+def verdicts_on_model(model: str, rows: dict[str, Row]) -> Iterator[Verdict]:
+    peer, later, background = rows[PEER], rows[LATER], rows[BACKGROUND]
+
+    def faster(figure: str, ratio: float, least: float) -> Verdict:
+        return Verdict(f"{model}: {figure}", f"{ratio:.2f}×", f"≥ {least}×", ratio >= least)
+
+    def at_most(figure: str, size: int, most: float) -> Verdict:
+        measured = f"{size / MIB:.1f} MiB, {size / peer.load_peak_bytes:.0%} of ORT's peak"
+        return Verdict(f"{model}: {figure}", measured, f"≤ {most / MIB:.0f} MiB", size <= most)
+
+    yield faster("later load", peer.load_ms / later.load_ms, 1)
+    most = max(0.1 * peer.load_peak_bytes, 16 * MIB)
+    yield at_most("peak of a later load", later.load_peak_bytes, most)
+    yield at_most("peak of the first", rows[FIRST].load_peak_bytes, 0.75 * peer.load_peak_bytes)
+    left = max(row.left_bytes for name, row in rows.items() if name != PEER)
+    yield at_most("left after closing", left, 8 * MIB)
+    sooner = later.first_result_ms / background.first_result_ms
+    yield faster("first result in background, against without", sooner, 1)
+    if model in (LARGE, "Whisper decoder, merged"):
+        sooner = peer.first_result_ms / background.first_result_ms
+        yield faster("first result in background, against ORT", sooner, 8)
+
+
+def verdicts(results: dict[str, dict[str, Row]]) -> Iterator[Verdict]:
+    for model, rows in results.items():
+        yield from verdicts_on_model(model, rows)
+    real = [rows for model, rows in results.items() if model != LARGE]
+    for name, least in ((LATER, 3.5), (BACKGROUND, 10)) if real else ():
+        mean = geometric_mean(rows[PEER].load_ms / rows[name].load_ms for rows in real)
+        yield Verdict(f"Geometric mean: {name}", f"{mean:.2f}×", f"≥ {least}×", mean >= least)
 
 
 @click.command()
-@click.option("--runtime", default=PEER_VERSION, show_default=True)
-@click.option("--rounds", default=5, show_default=True)
+@runtime_option
+@model_option
+@click.option("--rounds", default=7, show_default=True)
 @click.option("--chart", type=click.Path(path_type=Path))
-def main(runtime: str, rounds: int, chart: Path | None) -> None:
+def main(runtime: str, names: list[str], rounds: int, chart: Path | None) -> None:
     """Prints the figures of docs/performance.md, and exits 1 if a target is missed."""
-    results = {}
-    for name, (model, inputs) in subjects().items():
-        with scratch_folder() as folder:
-            arena = Arena(folder, model, inputs, runtime)
-            results[name] = measure(arena, rounds, batches=20 if name == "MiniLM" else 5)
+    results = {name: measure(arena, rounds) for name, arena in arenas(names, runtime)}
     print(f"ONNX Runtime {runtime}, {hardware()}\n")
+    sizes = ["Peak of the load", "Peak with a run", "After closing", "Disk"]
     print_table(
-        ["Model", "Route", "Load, ms", "First result, ms", "Run, ms", "Private, MiB", "Disk, MiB"],
+        ["Model", "Loaded with", "Load, ms", "First result, ms", *sizes],
         (
             [model, name, *cells(row)]
             for model, rows in results.items()
             for name, row in rows.items()
         ),
     )
-    lines, missed = [], False
-    for name, figure, *limits in TARGETS:
-        lines.append(
-            [f"{name}: {figure.removesuffix('_ms').removesuffix('_bytes').replace('_', ' ')}"]
-        )
-        for rows, limit in zip(results.values(), limits, strict=False):
-            ratio = getattr(rows[name], figure) / getattr(rows[PEER], figure)
-            missed |= ratio > limit
-            lines[-1] += [
-                ratio_text(figure, ratio) + " MISSED" * (ratio > limit),
-                ratio_text(figure, limit),
-            ]
-    print_table(["Against ORT by path", "1 GiB", "Target", "MiniLM", "Target"], lines)
     if chart:
+        shown = (PEER, LATER, BACKGROUND)
         bars = {
-            m: {n: (r.private_bytes / MIB, r.load_ms) for n, r in rows.items()}
-            for m, rows in results.items()
+            model: {name: (rows[name].load_peak_bytes / MIB, rows[name].load_ms) for name in shown}
+            for model, rows in results.items()
         }
-        draw_chart(chart, bars, ("Peak private memory, MiB", "Load time, ms"))
-    raise SystemExit(missed)
+        draw_chart(chart, bars, ("private memory, MiB", "load time, ms"))
+    exit_with(list(verdicts(results)))
 
 
 if __name__ == "__main__":

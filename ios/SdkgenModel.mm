@@ -43,6 +43,7 @@ void exclude_from_backups(const LoadOptions &options) {
   _notes = strings_of(report.notes);
   _runtimeVersion = string_of(report.runtime_version);
   _loadMillis = report.load_milliseconds;
+  _packing = report.is_packing;
   return self;
 }
 
@@ -71,9 +72,12 @@ void exclude_from_backups(const LoadOptions &options) {
   ScopedAccess access;
   _session = std::make_shared<Session>([source coreWithAccess:access], [[self class] coreSignature],
                                        options);
-  _loadReport = [[SdkgenLoadReport alloc] initWithCore:_session->report()];
   exclude_from_backups(options);
   return self;
+}
+
+- (SdkgenLoadReport *)loadReport {
+  return [[SdkgenLoadReport alloc] initWithCore:_session->report()];
 }
 
 - (instancetype)initFromSource:(SdkgenModelSource *)source

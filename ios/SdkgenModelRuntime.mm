@@ -2,6 +2,7 @@
 #import "SdkgenBridge.h"
 
 #include "core/cache/cache.h"
+#include "core/runtime/allocator.h"
 #include "core/source/manifest.h"
 
 using namespace sdkgen_core;
@@ -19,6 +20,10 @@ using namespace sdkgen_core::objc;
 
 + (NSString *)versionWithError:(NSError **)error {
   return guarded(error, [] { return string_of(runtime().version); });
+}
+
++ (void)trimMemory {
+  trim_memory();
 }
 
 @end
@@ -41,6 +46,11 @@ using namespace sdkgen_core::objc;
     Cache(path_of(folder), 0).clear();
     return true;
   });
+}
+
++ (BOOL)removeFromFolder:(NSURL *)folder modelName:(NSString *)modelName {
+  return guarded(nullptr,
+                 [&] { return Cache(path_of(folder), 0, utf8_of(modelName)).remove_model(); });
 }
 
 @end

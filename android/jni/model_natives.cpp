@@ -4,6 +4,7 @@
 
 #include "core/base/option_settings.h"
 #include "core/cache/cache.h"
+#include "core/runtime/allocator.h"
 #include "core/source/manifest.h"
 #include "handles.h"
 #include "java_loading.h"
@@ -81,20 +82,21 @@ jlong load(JNIEnv* env, jclass, jstring name, jobjectArray inputs, jobjectArray 
 jobject report(JNIEnv* env, jclass, jobject model) {
   return guarded(env, [&] {
     const auto session = lookup<Session>(env, model);
-    const LoadReport& facts = session->report();
+    const LoadReport facts = session->report();
     const auto strings = [&](const std::vector<std::string>& texts) {
       return java_strings(env, texts.size(), [&](std::size_t i) { return texts[i]; });
     };
     jclass type = required(env, env->FindClass("sdkgen/runtime/LoadReport"));
     jmethodID constructor = required(env, env->GetMethodID(type, "<init>",
                                                            "(" JAVA_STRING "IIJJJJ[" JAVA_STRING
-                                                           "[" JAVA_STRING JAVA_STRING "D)V"));
+                                                           "[" JAVA_STRING JAVA_STRING "DZ)V"));
     return env->NewObject(
         type, constructor, java_string(env, facts.source), static_cast<jint>(facts.route),
         static_cast<jint>(facts.weights), static_cast<jlong>(facts.mapped_bytes),
         static_cast<jlong>(facts.copied_bytes), static_cast<jlong>(facts.cached_bytes),
         static_cast<jlong>(facts.cache_written_bytes), strings(facts.providers),
-        strings(facts.notes), java_string(env, facts.runtime_version), facts.load_milliseconds);
+        strings(facts.notes), java_string(env, facts.runtime_version), facts.load_milliseconds,
+        static_cast<jboolean>(facts.is_packing));
   });
 }
 
@@ -179,6 +181,15 @@ void clear_cache(JNIEnv* env, jclass, jstring folder) {
   guarded(env, [&] { Cache(utf8_of(env, folder), 0).clear(); });
 }
 
+jboolean remove_from_cache(JNIEnv* env, jclass, jstring folder, jstring model_name) {
+  return guarded(env, [&] {
+    const Cache cache(utf8_of(env, folder), 0, utf8_of(env, model_name));
+    return static_cast<jboolean>(cache.remove_model());
+  });
+}
+
+void trim(JNIEnv* env, jclass) { guarded(env, trim_memory); }
+
 jstring check_manifest(JNIEnv* env, jclass, jstring location, jobject cancellation) {
   return guarded(env, [&] {
     const auto watched = cancellation_of(env, cancellation);
@@ -219,6 +230,8 @@ void register_model_natives(JNIEnv* env) {
       {"closeModel", "(J)V", close_model},
       {"cacheSize", "(" JAVA_STRING ")J", cache_size},
       {"clearCache", "(" JAVA_STRING ")V", clear_cache},
+      {"removeFromCache", "(" JAVA_STRING JAVA_STRING ")Z", remove_from_cache},
+      {"trimMemory", "()V", trim},
       {"verifyManifest", "(" JAVA_STRING RESOURCE ")" JAVA_STRING, check_manifest},
       {"descriptorNumber", "(Ljava/io/FileDescriptor;)I", descriptor_number},
   });

@@ -16,14 +16,17 @@ struct LoadReport {
   std::uint64_t mapped_bytes = 0;
   // Weights that this load copied, to disk or into private memory.
   std::uint64_t copied_bytes = 0;
-  // Packed weights that are mapped from the cache, and those that this load wrote there.
+  // Packed and optimized weights that are mapped from the cache.
   std::uint64_t cached_bytes = 0;
+  // All that this load wrote to the cache, with the files that it removed again.
   std::uint64_t cache_written_bytes = 0;
   std::vector<std::string> providers;
   // Why anything was copied, and each fallback.
   std::vector<std::string> notes;
   std::string runtime_version;
   double load_milliseconds = 0;
+  // The weights are being packed in the background, and the rest describes the unpacked model.
+  bool is_packing = false;
 };
 
 }  // namespace sdkgen_core

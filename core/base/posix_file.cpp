@@ -58,6 +58,11 @@ auto without_interruption(Call call) {
 
 }  // namespace
 
+std::string FileStatus::stamp() const {
+  return std::to_string(inode) + "." + std::to_string(size) + "." + std::to_string(modified_ns) +
+         "." + std::to_string(changed_ns);
+}
+
 std::optional<FileStatus> status_of(const std::string& path) {
   struct stat raw{};
   if (::stat(path.c_str(), &raw) != 0) return std::nullopt;
@@ -198,17 +203,16 @@ Mapping Mapping::replace_with(const File& file) {
   return previous;
 }
 
-bool Mapping::resize([[maybe_unused]] std::size_t size) {
+void Mapping::discard(std::size_t offset, std::size_t size) const {
 #ifdef __linux__
-  void* moved = empty() ? MAP_FAILED : ::mremap(pages_, length_, size, MREMAP_MAYMOVE);
-  if (moved == MAP_FAILED) return false;
-  pages_ = static_cast<std::uint8_t*>(moved);
-  length_ = size;
-  return true;
+  ::madvise(pages_ + offset, size, MADV_DONTNEED);
 #else
-  return false;
+  // Darwin goes on counting pages against the app after MADV_DONTNEED.
+  ::mmap(pages_ + offset, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON | MAP_FIXED, -1, 0);
 #endif
 }
+
+bool Mapping::flush() const { return ::msync(pages_, length_, MS_SYNC) == 0; }
 
 std::size_t page_size() {
   static const auto size = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));

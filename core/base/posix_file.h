@@ -16,6 +16,9 @@ struct FileStatus {
   std::int64_t modified_ns = 0;
   std::int64_t changed_ns = 0;
 
+  // Changes with every write to the file, even one that puts its modification time back.
+  std::string stamp() const;
+
   bool is_same_file(const FileStatus& other) const {
     return device == other.device && inode == other.inode;
   }
@@ -85,8 +88,10 @@ class Mapping {
   // Puts a copy-on-write view of `file` at this address. Returns the pages that were there if the
   // system can move them, else nothing. Throws if the view cannot be made.
   Mapping replace_with(const File& file);
-  // Grows or shrinks an anonymous mapping, which may move. False if the system cannot.
-  bool resize(std::size_t size);
+  // Gives whole pages of an anonymous mapping back to the system. What they held is lost.
+  void discard(std::size_t offset, std::size_t size) const;
+  // Hands what was written through the mapping to its file. False, with `errno` set, if it fails.
+  bool flush() const;
 
  private:
   Mapping(void* pages, std::size_t length, std::size_t lead);

@@ -1,9 +1,6 @@
 #include "cache.h"
 
-#include <dirent.h>
-#include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 #ifdef __linux__
@@ -11,13 +8,14 @@
 #endif
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
+#include <climits>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "../base/content_hash.h"
 #include "../base/errors.h"
+#include "../base/folders.h"
 #include "../base/location.h"
 #include "../base/text.h"
 
@@ -25,88 +23,94 @@ namespace sdkgen_core {
 namespace {
 
 // Carries the layout's version, and keeps eviction away from anything else in the caller's folder.
-constexpr const char* kSubfolder = "/model-cache-v1";
+constexpr const char* kSubfolder = "model-cache-v2";
+// Nothing in it can be used, so it is removed.
+constexpr const char* kEarlierSubfolder = "model-cache-v1";
 
-[[noreturn]] void fail_to_write(const std::string& path) {
-  throw Error(ErrorCode::kCacheUnavailable,
-              "Cannot write to the cache at " + in_quotes(path) + ": " + last_system_error() +
-                  ". Free some space, or set another cache folder in the load options.");
+// An entry's name has these parts, with a hyphen between them. All but the first are hashes.
+enum NamePart : std::uint8_t { kKind, kModel, kPlace, kVersion, kKey };
+
+std::string short_hash(const std::string& text) { return ContentHash::of(text).substr(0, 16); }
+
+std::string_view part_of(std::string_view name, NamePart part) {
+  const auto parts = split(name, '-');
+  return part < parts.size() ? parts[part] : std::string_view();
 }
 
-std::set<std::string> names_in(const std::string& folder) {
-  std::set<std::string> names;
-  const std::unique_ptr<DIR, int (*)(DIR*)> listing(::opendir(folder.c_str()), ::closedir);
-  while (const dirent* item = listing ? ::readdir(listing.get()) : nullptr) {
-    names.emplace(item->d_name);
-  }
-  names.erase(".");
-  names.erase("..");
-  return names;
+bool replaces(std::string_view newer, std::string_view older) {
+  const auto share = [&](NamePart part) { return part_of(newer, part) == part_of(older, part); };
+  return share(kKind) && share(kModel) && share(kPlace) && !share(kVersion) &&
+         part_of(newer, kPlace) != short_hash("");
 }
 
-std::string child_of(const std::string& folder, const std::string& name) {
-  return folder + "/" + name;
+bool has_lost_its_source(const std::string& entry) {
+  const File record = File::open(child_of(entry, CacheEntry::kSourceName));
+  if (!record.is_open()) return false;
+  std::string path(PATH_MAX, '\0');
+  path.resize(record.read_at(0, path.data(), path.size()));
+  return !status_of(path);
 }
 
-std::uint64_t size_of_tree(const std::string& path) {
-  struct stat status{};
-  if (::lstat(path.c_str(), &status) != 0) return 0;
-  if (!S_ISDIR(status.st_mode)) return static_cast<std::uint64_t>(status.st_size);
-  std::uint64_t total = 0;
-  for (const std::string& name : names_in(path)) total += size_of_tree(child_of(path, name));
-  return total;
-}
-
-void remove_tree(const std::string& path) {
-  // Unlinking first removes a symbolic link instead of following it.
-  if (::unlink(path.c_str()) == 0) return;
-  for (const std::string& name : names_in(path)) remove_tree(child_of(path, name));
-  ::rmdir(path.c_str());
-}
-
-void make_folders(const std::string& path) {
-  if (path.empty() || status_of(path)) return;
-  make_folders(folder_of(path));
-  if (::mkdir(path.c_str(), 0700) != 0 && errno != EEXIST) fail_to_write(path);
-}
-
-bool lock_alone(const File& folder) { return ::flock(folder.descriptor(), LOCK_EX | LOCK_NB) == 0; }
-
-void lock_shared(const File& folder) {
-  while (::flock(folder.descriptor(), LOCK_SH) != 0 && errno == EINTR) {
-  }
-}
-
-bool is_still_at(const File& file, const std::string& path) {
-  const auto named = status_of(path);
-  return named && named->is_same_file(file.status());
-}
-
-bool remove_unless_used(const std::string& entry) {
-  const File lock = File::open(entry);
-  if (!lock.is_open() || !lock_alone(lock) || !is_still_at(lock, entry)) return false;
-  remove_tree(entry);
-  return true;
-}
-
-struct Candidate {
-  std::int64_t used_ns;
-  std::uint64_t size;
-  std::string path;
-};
-
-std::vector<Candidate> oldest_first(const std::string& folder) {
-  std::vector<Candidate> candidates;
-  for (const std::string& name : names_in(folder)) {
-    const std::string path = child_of(folder, name);
-    if (const auto status = status_of(path)) {
-      candidates.push_back({status->modified_ns, size_of_tree(path), path});
+// A reservation is an empty partial file with the number of bytes in its name.
+std::uint64_t reserved_in(const std::string& entry) {
+  std::uint64_t most = 0;
+  for (const std::string& name : names_in(entry)) {
+    const auto parts = split(name, '-');
+    if (starts_with(name, PartialFile::kPrefix) && parts.size() == 3) {
+      most = std::max(most, parse_unsigned(parts[1]).value_or(0));
     }
   }
-  std::sort(candidates.begin(), candidates.end(),
-            [](const Candidate& a, const Candidate& b) { return a.used_ns < b.used_ns; });
-  return candidates;
+  return most;
 }
+
+// The entries of a folder at one moment. No other load takes a survey while this lives.
+class Survey {
+ public:
+  explicit Survey(const std::string& folder, const std::string& left_out = "")
+      : lock_(File::open(folder)) {
+    wait_for_lock(lock_, LOCK_EX);
+    for (const std::string& name : names_in(folder)) {
+      const std::string path = child_of(folder, name);
+      const auto status = path != left_out ? status_of(path) : std::nullopt;
+      if (!status) continue;
+      const std::uint64_t size = size_of_tree(path);
+      if (CacheEntry::is_in_use(path)) {
+        used_bytes_ += std::max(size, reserved_in(path));
+      } else {
+        idle_.push_back({status->modified_ns, size, path});
+        idle_bytes_ += size;
+      }
+    }
+  }
+  Survey(const Survey&) = delete;
+  Survey& operator=(const Survey&) = delete;
+  // Closing is not enough if a child process has inherited the descriptor.
+  ~Survey() { ::flock(lock_.descriptor(), LOCK_UN); }
+
+  std::uint64_t used_bytes() const { return used_bytes_; }
+  std::uint64_t idle_bytes() const { return idle_bytes_; }
+
+  template <typename Predicate>
+  void evict_while(Predicate is_too_full) {
+    std::sort(idle_.begin(), idle_.end(),
+              [](const Idle& left, const Idle& right) { return left.used_ns < right.used_ns; });
+    for (auto entry = idle_.begin(); entry != idle_.end() && is_too_full(); ++entry) {
+      if (CacheEntry::remove_unless_used(entry->path)) idle_bytes_ -= entry->size;
+    }
+  }
+
+ private:
+  struct Idle {
+    std::int64_t used_ns;
+    std::uint64_t size;
+    std::string path;
+  };
+
+  File lock_;
+  std::vector<Idle> idle_;
+  std::uint64_t used_bytes_ = 0;
+  std::uint64_t idle_bytes_ = 0;
+};
 
 std::uint64_t free_space(const std::string& folder) {
   struct statvfs status{};
@@ -114,124 +118,79 @@ std::uint64_t free_space(const std::string& folder) {
   return std::uint64_t{status.f_bavail} * status.f_frsize;
 }
 
+void remove_unused(const std::string& folder, const char* kind) {
+  for (const std::string& name : names_in(folder)) {
+    if (starts_with(name, kind)) CacheEntry::remove_unless_used(child_of(folder, name));
+  }
+}
+
+void remove_layout(const std::string& folder) {
+  remove_unused(folder, "");
+  if (status_of(folder)) ::rmdir(folder.c_str());
+}
+
 }  // namespace
 
-PartialFile::PartialFile(const std::string& folder)
-    : path_(child_of(folder, "partial-XXXXXX")), file_(File::create_unique(path_)) {
-  if (!file_.is_open()) fail_to_write(folder);
+Cache::Cache(const std::string& folder, std::uint64_t budget_bytes, std::string model_name)
+    : folder_(child_of(path_of_location(folder), kSubfolder)),
+      earlier_folder_(child_of(folder_of(folder_), kEarlierSubfolder)),
+      budget_bytes_(budget_bytes),
+      model_name_(std::move(model_name)) {}
+
+std::shared_ptr<CacheEntry> Cache::entry(const char* kind, const Origin& origin,
+                                         const std::string& key) const {
+  const std::string name =
+      join({kind, short_hash(model_name_), short_hash(origin.place), short_hash(origin.version),
+            ContentHash::of(origin.version + "\n" + key)},
+           "-");
+  return std::make_shared<CacheEntry>(child_of(folder_, name));
 }
 
-PartialFile::~PartialFile() {
-  if (file_.is_open()) ::unlink(path_.c_str());
-}
-
-void PartialFile::write(const void* bytes, std::size_t size) const {
-  if (!file_.write(bytes, size)) fail_to_write(folder_of(path_));
-}
-
-void PartialFile::flush() const {
-#ifdef __APPLE__
-  // Darwin's fsync lets the drive store the rename that follows before the bytes.
-  if (::fcntl(file_.descriptor(), F_BARRIERFSYNC) == 0) return;
-#endif
-  if (::fsync(file_.descriptor()) != 0) fail_to_write(folder_of(path_));
-}
-
-void PartialFile::reserve(std::size_t size) const {
-#ifdef __linux__
-  errno = ::posix_fallocate(file_.descriptor(), 0, static_cast<off_t>(size));
-  if (errno == 0) return;
-  if (errno != EOPNOTSUPP) fail_to_write(folder_of(path_));
-#endif
-  const std::vector<char> zeros(256U << 10U);
-  for (std::size_t done = 0; done < size; done += zeros.size()) {
-    write(zeros.data(), std::min(zeros.size(), size - done));
+std::uint64_t Cache::prepare(CacheEntry& entry, const Origin& origin) const {
+  remove_layout(earlier_folder_);
+  const std::string own = entry.path().substr(folder_.size() + 1);
+  for (const std::string& name : names_in(folder_)) {
+    const std::string path = child_of(folder_, name);
+    if (name != own && (replaces(own, name) || has_lost_its_source(path))) CacheEntry::retire(path);
   }
+  entry.remove_partial_files();
+  if (origin.path.empty()) return 0;
+  PartialFile record(entry.path());
+  record.write(origin.path.data(), origin.path.size());
+  record.flush();
+  record.publish(CacheEntry::kSourceName);
+  return origin.path.size();
 }
 
-File PartialFile::publish(const std::string& path) {
-  if (std::rename(path_.c_str(), path.c_str()) != 0) fail_to_write(path);
-  return std::move(file_);
-}
-
-CacheEntry::CacheEntry(std::string path) : path_(std::move(path)) {
-  hold();
-  ::futimens(lock_.descriptor(), nullptr);
-}
-
-// An eviction may take the folder away until the lock is held.
-void CacheEntry::hold() {
-  constexpr int kMostAttempts = 1000;
-  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
-    if (lock_.is_open()) {
-      lock_shared(lock_);
-      if (is_still_at(lock_, path_)) return;
-    }
-    make_folders(path_);
-    lock_ = File::open(path_);
-    if (!lock_.is_open() && errno != ENOENT) break;
-  }
-  fail_to_write(path_);
-}
-
-CacheEntry::~CacheEntry() {
-  if (!lock_alone(lock_)) return;
-  try {
-    if (!is_still_at(lock_, path_)) return;
-    if (discarded_) remove_tree(path_);
-    ::rmdir(path_.c_str());
-  } catch (...) {  // NOLINT(bugprone-empty-catch): a later eviction removes what is left.
-  }
-}
-
-std::set<std::string> CacheEntry::names() const { return names_in(path_); }
-
-void CacheEntry::keep_only(const std::set<std::string>& wanted) {
-  const std::set<std::string> present = names();
-  if (std::includes(wanted.begin(), wanted.end(), present.begin(), present.end())) return;
-  if (lock_alone(lock_)) {
-    for (const std::string& name : present) {
-      if (wanted.count(name) == 0) remove_tree(child_of(path_, name));
-    }
-  }
-  // Trying for the exclusive lock gives up the shared one, even when it fails.
-  hold();
-}
-
-Cache::Cache(const std::string& folder, std::uint64_t budget_bytes)
-    : folder_(path_of_location(folder) + kSubfolder), budget_bytes_(budget_bytes) {}
-
-std::shared_ptr<CacheEntry> Cache::entry(const char* kind, const std::string& key) const {
-  return std::make_shared<CacheEntry>(child_of(folder_, kind + ("-" + ContentHash::of(key))));
-}
-
-void Cache::evict_while(const std::function<bool(std::uint64_t)>& is_too_full) const {
-  const std::vector<Candidate> candidates = oldest_first(folder_);
-  std::uint64_t total = 0;
-  for (const Candidate& candidate : candidates) total += candidate.size;
-  for (const Candidate& candidate : candidates) {
-    if (!is_too_full(total)) return;
-    if (remove_unless_used(candidate.path)) total -= candidate.size;
-  }
-}
-
-bool Cache::fit_budget(std::uint64_t bytes) const {
+bool Cache::try_to_reserve(const CacheEntry& entry, std::uint64_t bytes,
+                           std::optional<PartialFile>& reservation) const {
   if (bytes > budget_bytes_) return false;
-  const auto is_too_full = [&](std::uint64_t total) { return total > budget_bytes_ - bytes; };
-  evict_while(is_too_full);
-  return !is_too_full(size());
+  const Survey others(folder_, entry.path());
+  if (others.used_bytes() > budget_bytes_ - bytes) return false;
+  reservation.emplace(entry.path(), std::to_string(bytes) + "-");
+  return true;
+}
+
+bool Cache::try_to_fit(const CacheEntry& entry, std::uint64_t bytes) const {
+  bytes = std::max(bytes, size_of_tree(entry.path()));
+  if (bytes > budget_bytes_) return false;
+  Survey others(folder_, entry.path());
+  if (others.used_bytes() > budget_bytes_ - bytes) return false;
+  const std::uint64_t room = budget_bytes_ - bytes - others.used_bytes();
+  others.evict_while([&] { return others.idle_bytes() > room; });
+  return others.idle_bytes() <= room;
 }
 
 void Cache::require_free_space(std::uint64_t bytes) const {
-  if (free_space(folder_) >= bytes) return;
-  if (free_space(folder_) + size() >= bytes) {
-    evict_while([&](std::uint64_t) { return free_space(folder_) < bytes; });
-  }
-  const std::uint64_t available = free_space(folder_);
-  if (available >= bytes) return;
+  const auto is_too_full = [&] { return free_space(folder_) < bytes; };
+  if (!is_too_full()) return;
+  Survey entries(folder_);
+  if (free_space(folder_) + entries.idle_bytes() >= bytes) entries.evict_while(is_too_full);
+  if (!is_too_full()) return;
   throw Error(ErrorCode::kCacheUnavailable, "The cache at " + in_quotes(folder_) + " needs " +
                                                 format_bytes(bytes) + " of free disk and has " +
-                                                format_bytes(available) + ". Free some space.");
+                                                format_bytes(free_space(folder_)) +
+                                                ". Free some space.");
 }
 
 void Cache::require_disk() const {
@@ -247,12 +206,23 @@ void Cache::require_disk() const {
 #endif
 }
 
-std::uint64_t Cache::size() const { return size_of_tree(folder_); }
+std::uint64_t Cache::size() const { return size_of_tree(folder_) + size_of_tree(earlier_folder_); }
 
-void Cache::remove_abandoned(const char* kind) const {
-  for (const std::string& name : names_in(folder_)) {
-    if (starts_with(name, kind)) remove_unless_used(child_of(folder_, name));
-  }
+void Cache::clear() const {
+  remove_layout(earlier_folder_);
+  remove_unused(folder_, "");
 }
+
+bool Cache::remove_model() const {
+  bool has_entries = false;
+  for (const std::string& name : names_in(folder_)) {
+    if (part_of(name, kModel) != short_hash(model_name_)) continue;
+    has_entries = true;
+    CacheEntry::retire(child_of(folder_, name));
+  }
+  return has_entries;
+}
+
+void Cache::remove_abandoned(const char* kind) const { remove_unused(folder_, kind); }
 
 }  // namespace sdkgen_core

@@ -28,17 +28,17 @@ std::string key_used_once() {
 
 }  // namespace
 
-std::optional<CachedCopy> find_copy(const Cache& cache, const std::string& key) {
-  if (key.empty()) return std::nullopt;
+std::optional<CachedCopy> find_copy(const Cache& cache, const Origin& origin) {
+  if (origin.version.empty()) return std::nullopt;
   std::shared_ptr<CacheEntry> entry;
   try {
-    entry = cache.entry("copy", key);
+    entry = cache.entry("copy", origin, "");
   } catch (const Error&) {
     // A cache that cannot be written holds no copy, and a small stream needs none.
     return std::nullopt;
   }
   for (const std::string& name : entry->names()) {
-    const std::string path = entry->path() + "/" + name;
+    const std::string path = entry->path_of(name);
     File file = File::open(path);
     if (file.is_open() && name_for(file.status()) == name) {
       entry->keep_only({name});
@@ -50,10 +50,14 @@ std::optional<CachedCopy> find_copy(const Cache& cache, const std::string& key) 
 
 CachedCopy make_copy(const Cache& cache, const CopyRequest& request, const LoadOptions& options) {
   CachedCopy copy;
-  const bool is_kept = !request.key.empty();
-  copy.entry = is_kept ? cache.entry("copy", request.key) : cache.entry("once", key_used_once());
+  const bool is_kept = !request.origin.version.empty();
+  copy.entry =
+      is_kept ? cache.entry("copy", request.origin, "") : cache.entry("once", {}, key_used_once());
   copy.entry->keep_only({});
   cache.remove_abandoned("once");
+  // Until the copy is whole, the entry is worth nothing.
+  copy.entry->discard();
+  if (is_kept) cache.prepare(*copy.entry, request.origin);
   cache.require_free_space(request.size);
 
   PartialFile partial(copy.entry->path());
@@ -71,12 +75,9 @@ CachedCopy make_copy(const Cache& cache, const CopyRequest& request, const LoadO
     }
   }
   // The load cannot do without the copy, so one that breaks the budget is used and then dropped.
-  if (is_kept && cache.fit_budget(0)) {
-    partial.flush();
-  } else {
-    copy.entry->discard();
-  }
-  copy.file = partial.publish(copy.entry->path() + "/" + name_for(partial.file().status()));
+  partial.flush();
+  copy.entry->discard(!is_kept || !cache.try_to_fit(*copy.entry));
+  copy.file = partial.publish(name_for(partial.file().status()));
   return copy;
 }
 

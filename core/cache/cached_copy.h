@@ -20,16 +20,17 @@ struct CachedCopy {
 };
 
 struct CopyRequest {
-  // Identifies the content. Without one, the copy lasts only as long as the model is open.
-  std::string key;
+  // Its version identifies the content. Without one, the copy lasts only as long as the model is
+  // open.
+  Origin origin;
   // Zero if unknown.
   std::uint64_t size = 0;
   // Returns zero at the end.
   std::function<std::size_t(std::uint8_t* buffer, std::size_t size)> read;
 };
 
-// The copy that an earlier load made under this key, if nothing has touched it since.
-std::optional<CachedCopy> find_copy(const Cache& cache, const std::string& key);
+// The copy that an earlier load made of this version, if nothing has touched it since.
+std::optional<CachedCopy> find_copy(const Cache& cache, const Origin& origin);
 
 // Streams the bytes into the cache through a fixed buffer.
 CachedCopy make_copy(const Cache& cache, const CopyRequest& request, const LoadOptions& options);

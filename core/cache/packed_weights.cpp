@@ -3,119 +3,153 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <mutex>
+#include <string_view>
 #include <utility>
 
 #include "../base/content_hash.h"
-#include "../base/errors.h"
 #include "../base/progress.h"
 #include "../base/text.h"
 
 namespace sdkgen_core {
 namespace {
 
-constexpr const char* kCompleteMarker = "complete";
-// A larger buffer is backed by a file even while it is being filled.
-constexpr std::size_t kLargestAnonymousScratch = 24U << 20U;
+// Smaller buffers are not worth a file.
+constexpr std::size_t kSmallestBuffer = 32U << 10U;
+// Scratch is quicker than discarding, so a model may use a part of its own size for it.
+constexpr std::uint64_t kLeastScratch = 6U << 20U;
+constexpr std::uint64_t kMostScratch = 24U << 20U;
+constexpr std::uint64_t kModelPerScratch = 16;
+constexpr std::size_t kHeadSize = 256U << 10U;
+// A buffer that holds pointers, as one of strings does, differs at every load. Up to this much of
+// such buffers stays in memory, instead of being written each time.
+constexpr std::uint64_t kMostLeftPrivate = 4U << 20U;
 // Some kernels allocate a few buffers before they fill the first.
 constexpr std::size_t kMostUnfilled = 4;
 constexpr std::size_t kSampleCount = 64;
 constexpr std::size_t kSampleSize = 64;
 
-// Every buffer that ONNX Runtime holds, for as long as its session lives.
-struct LiveBuffers {
-  std::mutex mutex;
-  std::map<const void*, Mapping> by_address;
-};
+using Samples = std::array<char, kSampleCount * kSampleSize>;
 
-LiveBuffers& live_buffers() {
-  static auto* const instance = new LiveBuffers;
-  return *instance;
+std::string_view bytes_of(const Mapping& pages) {
+  return {reinterpret_cast<const char*>(pages.data()), pages.size()};
 }
 
-using Samples = std::array<std::uint8_t, kSampleCount * kSampleSize>;
-
-Samples samples_of(const Mapping& pages) {
+Samples samples_of(std::string_view bytes) {
   Samples samples{};
-  const std::size_t stride = (pages.size() - kSampleSize) / (kSampleCount - 1);
+  const std::size_t stride = (bytes.size() - kSampleSize) / (kSampleCount - 1);
   for (std::size_t i = 0; i < kSampleCount; ++i) {
-    std::memcpy(samples.data() + (i * kSampleSize), pages.data() + (i * stride), kSampleSize);
+    bytes.copy(samples.data() + (i * kSampleSize), kSampleSize, i * stride);
   }
   return samples;
 }
 
-}  // namespace
+// A large buffer's file is named after its size, then its head, then all its content.
+std::string size_prefix(std::size_t size) { return "large-" + std::to_string(size) + "-"; }
 
-PackedWeights::PackedWeights(std::shared_ptr<CacheEntry> entry, const LoadOptions& options,
-                             std::uint64_t expected_bytes, std::function<void()> stop_load)
-    : entry_(std::move(entry)),
-      options_(options),
-      expected_bytes_(expected_bytes),
-      stop_load_(std::move(stop_load)) {}
-
-bool PackedWeights::is_complete(const CacheEntry& entry) {
-  return status_of(entry.path() + "/" + kCompleteMarker).has_value();
+std::string head_prefix(const Mapping& pages) {
+  return size_prefix(pages.size()) + ContentHash::of(bytes_of(pages).substr(0, kHeadSize)) + "-";
 }
 
+std::string large_name(const Mapping& pages) {
+  return head_prefix(pages) + ContentHash::of(bytes_of(pages));
+}
+
+std::string without_last_part(const std::string& name) { return name.substr(0, name.rfind('-')); }
+
+}  // namespace
+
+PackedWeights::PackedWeights(EntryWriter& writer, const LoadOptions& options, Plan plan,
+                             std::function<void()> stop_load)
+    : writer_(writer),
+      options_(options),
+      plan_(std::move(plan)),
+      largest_scratch_(static_cast<std::size_t>(
+          std::clamp(plan_.expected_bytes / kModelPerScratch, kLeastScratch, kMostScratch))),
+      stop_load_(std::move(stop_load)),
+      earlier_names_(plan_.earlier ? plan_.earlier->names() : std::set<std::string>()) {}
+
 void* PackedWeights::allocate(std::size_t size) noexcept {
-  if (failure_) return nullptr;
+  if (failure_ || size < kSmallestBuffer) return nullptr;
   try {
     settle_filled();
-    advance(options_, LoadStage::kPreparing, std::min(cached_bytes_, expected_bytes_),
-            expected_bytes_);
-    bool is_anonymous = false;
-    Mapping pages = scratch((size + page_size() - 1) / page_size() * page_size(), is_anonymous);
-    void* address = pages.data();
-    const std::scoped_lock lock(live_buffers().mutex);
-    pending_.push_back({&(live_buffers().by_address[address] = std::move(pages)), is_anonymous});
-    return address;
+    advance(options_, LoadStage::kPreparing, std::min(cached_bytes_, plan_.progress_total),
+            plan_.progress_total);
+    add_pending((size + page_size() - 1) / page_size() * page_size());
+    return pending_.back().pages->data();
   } catch (...) {
-    failure_ = std::current_exception();
-    stop_load_();
+    fail();
     return nullptr;
   }
 }
 
-bool PackedWeights::release(void* address, PackedWeights* loading) noexcept {
-  if (reinterpret_cast<std::uintptr_t>(address) % page_size() != 0) return false;
-  const std::scoped_lock lock(live_buffers().mutex);
-  const auto found = live_buffers().by_address.find(address);
-  if (found == live_buffers().by_address.end()) return false;
-  if (loading != nullptr) {
-    auto& pending = loading->pending_;
-    const auto is_this = [&](const Pending& buffer) { return buffer.pages == &found->second; };
-    pending.erase(std::remove_if(pending.begin(), pending.end(), is_this), pending.end());
-  }
-  live_buffers().by_address.erase(found);
-  return true;
+void PackedWeights::fail() {
+  failure_ = std::current_exception();
+  pending_.clear();
+  stop_load_();
 }
 
-// Always zeroed, so that padding compares equal from one load to the next.
-Mapping PackedWeights::scratch(std::size_t size, bool& is_anonymous) {
+void PackedWeights::add_pending(std::size_t size) {
+  Pending& buffer = pending_.emplace_back();
   Mapping pages;
-  is_anonymous = size <= kLargestAnonymousScratch;
-  const std::size_t spare_size = spare_.empty() ? 0 : spare_.size();
-  if (is_anonymous && spare_.resize(size)) {
-    // Clearing pages that are already present is far cheaper than faulting in new ones.
-    std::memset(spare_.data(), 0, std::min(size, spare_size));
-    pages = std::move(spare_);
-  } else if (is_anonymous) {
+  if (!is_large(size)) {
+    pages = scratch(size);
+  } else if (plan_.earlier) {
+    spares_.clear();
     pages = Mapping::anonymous(size);
   } else {
-    const PartialFile backing(entry_->path());
-    backing.reserve(size);
-    pages = Mapping::of(backing.file(), 0, size, Mapping::Access::kWriteThrough);
+    writer_.require_free_space(size);
+    buffer.backing.emplace(writer_.entry()->path()).reserve(size);
+    pages = Mapping::of(buffer.backing->file(), 0, size, Mapping::Access::kWriteThrough);
   }
   if (pages.empty()) {
     throw Error(ErrorCode::kMappingFailed, "Cannot map " + format_bytes(size) +
                                                " for packed weights: " + last_system_error() + ".");
   }
-  return pages;
+  buffer.pages = &lend_pages(std::move(pages));
+  const bool may_be_tensor = size - std::min(size, 2 * page_size()) <= plan_.most_tensor_memory;
+  if (!may_be_tensor && plan_.earlier && plan_.earlier->sealed(size_prefix(size))) {
+    buffer.discarder.emplace(*buffer.pages, kHeadSize);
+  }
+}
+
+// Always zeroed, so that padding compares equal from one load to the next. Clearing pages that are
+// already present is far cheaper than faulting in new ones, and a model has few sizes of weights.
+Mapping PackedWeights::scratch(std::size_t size) {
+  const auto has_size = [&](const Mapping& spare) { return spare.size() == size; };
+  if (const auto spare = std::find_if(spares_.begin(), spares_.end(), has_size);
+      spare != spares_.end()) {
+    Mapping pages = std::move(*spare);
+    spares_.erase(spare);
+    std::memset(pages.data(), 0, size);
+    return pages;
+  }
+  std::size_t total = size;
+  for (const Mapping& spare : spares_) total += spare.size();
+  for (; total > largest_scratch_; spares_.erase(spares_.begin())) total -= spares_.front().size();
+  return Mapping::anonymous(size);
+}
+
+void PackedWeights::release(const Mapping& pages) noexcept {
+  held_large_names_.erase(&pages);
+  const auto is_this = [&](const Pending& buffer) { return buffer.pages == &pages; };
+  const auto buffer = std::find_if(pending_.begin(), pending_.end(), is_this);
+  if (buffer == pending_.end()) return;
+  try {
+    if (buffer->backing) {
+      large_names_.insert(large_name(pages));
+      writer_.add_temporary(pages.size());
+    }
+    pending_.erase(buffer);
+  } catch (...) {
+    fail();
+  }
 }
 
 void PackedWeights::settle_filled() {
   for (auto buffer = pending_.begin(); buffer != pending_.end();) {
-    if (pending_.size() < kMostUnfilled && samples_of(*buffer->pages) == Samples{}) {
+    const std::string_view bytes = bytes_of(*buffer->pages);
+    const std::string_view visible = is_large(bytes.size()) ? bytes.substr(0, kHeadSize) : bytes;
+    if (pending_.size() < kMostUnfilled && samples_of(visible) == Samples{}) {
       ++buffer;
     } else {
       settle(*buffer);
@@ -124,35 +158,92 @@ void PackedWeights::settle_filled() {
   }
 }
 
-void PackedWeights::settle(const Pending& buffer) {
-  Mapping previous = buffer.pages->replace_with(file_equal_to(*buffer.pages));
-  if (buffer.is_anonymous) spare_ = std::move(previous);
-  cached_bytes_ += buffer.pages->size();
+void PackedWeights::settle(Pending& buffer) {
+  const std::size_t size = buffer.pages->size();
+  const File file = file_for(buffer);
+  if (!file.is_open()) {
+    private_bytes_ += size;
+    return;
+  }
+  Mapping previous = buffer.pages->replace_with(file);
+  if (!is_large(size) && !previous.empty()) spares_.push_back(std::move(previous));
 }
 
-// Files are named after samples of their content, so the order of packing does not matter.
-File PackedWeights::file_equal_to(const Mapping& pages) {
-  const Samples samples = samples_of(pages);
-  ContentHash hash;
-  hash.add(samples.data(), samples.size());
-  std::string name = std::to_string(pages.size()) + "-" + hash.hex();
-  name += "-" + std::to_string(fingerprint_counts_[name]++);
-  names_.insert(name);
-  const std::string path = entry_->path() + "/" + name;
+// A closed file leaves the buffer in memory.
+File PackedWeights::file_for(Pending& buffer) {
+  const Mapping& pages = *buffer.pages;
+  if (!is_large(pages.size())) {
+    // Files are named after samples of their content, so the order of packing does not matter.
+    const Samples samples = samples_of(bytes_of(pages));
+    std::string name = "small-" + std::to_string(pages.size()) + "-" +
+                       ContentHash::of({samples.data(), samples.size()});
+    name += "-" + std::to_string(fingerprint_counts_[name]++);
+    return file_equal_to(pages, name);
+  }
+  if (buffer.discarder) {
+    buffer.discarder.reset();
+    const auto name = plan_.earlier ? plan_.earlier->sealed(head_prefix(pages)) : std::nullopt;
+    File file = name ? open_kept(*name, pages.size()) : File();
+    if (!file.is_open()) throw Stale();
+    return file;
+  }
+  const std::string name = large_name(pages);
+  large_names_.insert(held_large_names_[&pages] = name);
+  if (!buffer.backing) return file_equal_to(pages, name);
+  if (names_.count(name) > 0) {
+    writer_.add_temporary(pages.size());
+    return file_equal_to(pages, name);
+  }
+  writer_.add_written(pages.size());
+  if (!pages.flush()) fail_to_write(writer_.entry()->path());
+  buffer.backing->flush();
+  count_as_cached(name, pages.size());
+  return buffer.backing->publish(name);
+}
 
-  File file = File::open(path);
+File PackedWeights::file_equal_to(const Mapping& pages, const std::string& name) {
+  File file = File::open(writer_.entry()->path_of(name));
   if (file.is_open() && file.status().size == pages.size()) {
     const Mapping stored = Mapping::of(file, 0, pages.size(), Mapping::Access::kRead);
-    if (!stored.empty() && std::memcmp(stored.data(), pages.data(), pages.size()) == 0) return file;
+    if (!stored.empty() && bytes_of(stored) == bytes_of(pages)) {
+      if (count_as_cached(name, pages.size())) writer_.keep(pages.size());
+      return file;
+    }
   }
-  if (cached_bytes_ + pages.size() > options_.cache_budget) {
-    throw Error(ErrorCode::kCacheUnavailable, "The packed weights exceed the cache budget of " +
-                                                  format_bytes(options_.cache_budget) + ".");
-  }
-  PartialFile partial(entry_->path());
-  partial.write(pages.data(), pages.size());
-  written_bytes_ += pages.size();
-  return partial.publish(path);
+  const bool is_new = plan_.earlier && earlier_names_.count(name) == 0;
+  if (is_new && private_bytes_ + pages.size() <= kMostLeftPrivate) return {};
+  has_written_ = true;
+  count_as_cached(name, pages.size());
+  return writer_.store(name, bytes_of(pages));
+}
+
+File PackedWeights::open_kept(const std::string& name, std::uint64_t size) {
+  File file = File::open(writer_.entry()->path_of(name));
+  if (!file.is_open() || file.status().size != size) return {};
+  if (count_as_cached(name, size)) writer_.keep(size);
+  return file;
+}
+
+// False if another buffer already maps the file.
+bool PackedWeights::count_as_cached(const std::string& name, std::uint64_t size) {
+  const bool is_first = names_.insert(name).second;
+  if (is_first) cached_bytes_ += size;
+  return is_first;
+}
+
+// A later load decides by a buffer's size alone whether to discard it. So every buffer of that
+// size must be told from the others by its head, and none may be a kernel's own scratch.
+bool PackedWeights::may_be_sealed(const std::string& name) const {
+  if (plan_.earlier) return plan_.earlier->sealed(name).has_value();
+  if (large_names_.count(name) == 0) return false;
+  const std::string prefix = without_last_part(without_last_part(name)) + "-";
+  std::set<std::string> heads;
+  return std::all_of(large_names_.begin(), large_names_.end(), [&](const std::string& other) {
+    const auto is_other = [&](const auto& held) { return held.second == other; };
+    return !starts_with(other, prefix) ||
+           (heads.insert(without_last_part(other)).second &&
+            std::any_of(held_large_names_.begin(), held_large_names_.end(), is_other));
+  });
 }
 
 void PackedWeights::rethrow_failure() const {
@@ -161,14 +252,19 @@ void PackedWeights::rethrow_failure() const {
 
 std::set<std::string> PackedWeights::finish() {
   rethrow_failure();
-  for (const Pending& buffer : std::exchange(pending_, {})) settle(buffer);
-  if (!names_.empty()) {
-    if (!is_complete(*entry_)) {
-      PartialFile(entry_->path()).publish(entry_->path() + "/" + kCompleteMarker);
+  for (Pending& buffer : std::exchange(pending_, {})) settle(buffer);
+  std::set<std::string> kept = names_;
+  if (!plan_.earlier || (has_written_ && names_ != earlier_names_)) {
+    FileList list;
+    for (const std::string& name : names_) {
+      may_be_sealed(name) ? list.seal(*writer_.entry(), name) : list.add(name);
     }
-    names_.insert(kCompleteMarker);
+    writer_.store(kListName, list.text());
+  } else {
+    kept.insert(earlier_names_.begin(), earlier_names_.end());
   }
-  return names_;
+  kept.insert(kListName);
+  return kept;
 }
 
 }  // namespace sdkgen_core

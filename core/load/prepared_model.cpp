@@ -1,6 +1,7 @@
 #include "prepared_model.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -18,8 +19,8 @@ constexpr std::uint64_t kCopyAlignment = 64;
 // Half of what Linux and Android allow a process.
 constexpr std::size_t kMostMappings = 32768;
 
-std::uint64_t padded(std::uint64_t size) {
-  return (size + kCopyAlignment - 1) / kCopyAlignment * kCopyAlignment;
+std::string name_in_memory(const ModelFile* file) {
+  return "file-" + std::to_string(reinterpret_cast<std::uintptr_t>(file));
 }
 
 [[noreturn]] void fail_to_map(const std::string& label, std::uint64_t bytes,
@@ -42,6 +43,10 @@ std::optional<Content> find_beside(const ModelFile& model, const std::string& na
 
 }  // namespace
 
+std::uint64_t aligned_size(std::uint64_t size) {
+  return (size + kCopyAlignment - 1) / kCopyAlignment * kCopyAlignment;
+}
+
 PreparedModel::PreparedModel(Source source, const LoadContext& context)
     : model_(std::make_shared<ModelFile>(std::move(source.model), "", context)) {
   try {
@@ -56,32 +61,46 @@ PreparedModel::PreparedModel(Source source, const LoadContext& context)
   }
 }
 
+PreparedModel::PreparedModel(const std::string& graph_path, const PreparedModel& original,
+                             const LoadContext& context)
+    : model_(
+          std::make_shared<ModelFile>(Content{LocationContent{graph_path}, "", ""}, "", context)),
+      weight_files_(original.numbered_files()),
+      is_optimized_(true) {
+  prepare_onnx({}, context);
+}
+
 void PreparedModel::prepare_ort_format(const LoadContext& context) {
   const std::uint8_t* memory = model_->memory();
   if (memory == nullptr) fail_to_map(label(), model_->size(), last_system_error());
   ort_format_bytes_ = {reinterpret_cast<const char*>(memory),
                        static_cast<std::size_t>(model_->size())};
-  packable_bytes_ = model_->size();
+  sizes_.total = sizes_.packable = model_->size();
+  handing_ = Handing::kLent;
   if (model_->path().empty()) {
     context.report.route = std::max(context.report.route, Route::kBorrowed);
   }
   if (context.options.align_weights) {
-    ort_format_in_place_ = false;
+    handing_ = Handing::kCopied;
     context.report.notes.emplace_back(
         "The .ort format does not align its weights, so they were copied into memory.");
   }
 }
 
-void PreparedModel::prepare_onnx(const Source& source, const LoadContext& context) {
+void PreparedModel::locate_weights(const Source& source, const LoadContext& context) {
   const Skeleton& skeleton = skeleton_.emplace(*model_);
-  std::uint64_t pathless_bytes = 0;
   std::map<ModelFile*, std::uint64_t> needed_sizes;
+  sizes_.small_tensors = skeleton.inline_bytes();
+  sizes_.structure = model_->size() - skeleton.inline_bytes();
   for (const Weight& weight : skeleton.weights()) {
     ModelFile& file = weight.file.empty() ? *model_ : weight_file(weight.file, source, context);
     needed_sizes[&file] = std::max(needed_sizes[&file], weight.offset + weight.size);
-    located_.push_back({&weight, &file, weight.must_inline, {}});
-    if (file.path().empty()) pathless_bytes += weight.size;
-    if (weight.is_packable) packable_bytes_ += weight.size;
+    located_.push_back({&weight, &file, weight.must_inline, &file, weight.offset});
+    sizes_.total += weight.size;
+    sizes_.rewritten += std::max(weight.rewritten_size, weight.is_folded ? weight.size : 0);
+    if (weight.file.empty()) sizes_.structure -= weight.size;
+    if (weight.is_packable) sizes_.packable += weight.size;
+    if (weight.is_packable && weight.is_quantized) sizes_.quantized += weight.size;
   }
   for (const auto& [file, needed] : needed_sizes) {
     if (needed <= file->size()) continue;
@@ -91,9 +110,16 @@ void PreparedModel::prepare_onnx(const Source& source, const LoadContext& contex
                     " bytes and the model needs " + std::to_string(needed) +
                     ". Download or copy it again.");
   }
+}
 
+void PreparedModel::prepare_onnx(const Source& source, const LoadContext& context) {
+  locate_weights(source, context);
+  std::uint64_t pathless_bytes = 0;
+  for (const LocatedWeight& item : located_) {
+    if (item.file->path().empty()) pathless_bytes += item.weight->size;
+  }
   if (pathless_bytes <= ModelFile::kSmallSize) {
-    for (Located& item : located_) item.is_inline |= item.file->path().empty();
+    for (LocatedWeight& item : located_) item.is_inline |= item.file->path().empty();
     if (model_->path().empty() && context.report.route == Route::kInPlace) {
       context.report.route = Route::kCopied;
       context.report.notes.push_back(label() + " is small, so it was copied into memory.");
@@ -110,9 +136,16 @@ void PreparedModel::prepare_onnx(const Source& source, const LoadContext& contex
 std::string PreparedModel::serialize(bool is_all_inline) const {
   std::vector<Placement> placements;
   placements.reserve(located_.size());
-  for (const Located& item : located_) {
-    const bool is_inline = is_all_inline || item.is_inline;
-    placements.push_back({item.file, is_inline ? std::string() : item.location, item.offset});
+  for (const LocatedWeight& item : located_) {
+    if (is_all_inline || item.is_inline) {
+      placements.push_back({item.file, "", 0});
+    } else if (handing_ == Handing::kByPath) {
+      // Relative to the root, since the files need not share a folder.
+      placements.push_back(
+          {item.file, item.holder->path().substr(1), item.holder->base() + item.offset});
+    } else {
+      placements.push_back({item.file, name_in_memory(item.holder), item.offset});
+    }
   }
   return skeleton_->serialize(placements);  // NOLINT(bugprone-unchecked-optional-access)
 }
@@ -155,14 +188,15 @@ ModelFile& PreparedModel::weight_file(const std::string& location, const Source&
 // ONNX Runtime maps each weight by itself, and a process that has no mapping left cannot even
 // start a thread. So only the largest weights are mapped.
 void PreparedModel::spare_mappings() {
-  std::vector<Located*> mapped;
-  for (Located& item : located_) {
+  std::vector<LocatedWeight*> mapped;
+  for (LocatedWeight& item : located_) {
     if (!item.is_inline) mapped.push_back(&item);
   }
   if (mapped.size() <= kMostMappings) return;
-  std::sort(mapped.begin(), mapped.end(), [](const Located* left, const Located* right) {
-    return std::pair(left->weight->size, left) > std::pair(right->weight->size, right);
-  });
+  std::sort(mapped.begin(), mapped.end(),
+            [](const LocatedWeight* left, const LocatedWeight* right) {
+              return std::pair(left->weight->size, left) > std::pair(right->weight->size, right);
+            });
   for (std::size_t i = kMostMappings; i < mapped.size(); ++i) mapped[i]->is_inline = true;
 }
 
@@ -170,81 +204,86 @@ void PreparedModel::spare_mappings() {
 // unaligned without a word.
 bool PreparedModel::try_to_borrow(const LoadContext& context) {
   if (runtime().minor_version < kFirstRuntimeThatBorrows) return false;
-  std::vector<Located> plan = located_;
-  std::map<std::string, ModelFile*> borrowed;
+  std::vector<LocatedWeight> plan = located_;
   std::uint64_t inlined = 0;
-  for (Located& item : plan) {
+  for (LocatedWeight& item : plan) {
     if (item.is_inline) continue;
-    const std::uint8_t* memory = item.file->memory();
+    const std::uint8_t* memory = item.holder->memory();
     if (memory == nullptr) return false;
-    const auto address = reinterpret_cast<std::uintptr_t>(memory + item.weight->offset);
+    const auto address = reinterpret_cast<std::uintptr_t>(memory + item.offset);
     item.is_inline = !item.weight->is_main_initializer || address % item.weight->alignment != 0;
     if (item.is_inline) inlined += item.weight->size;
-    item.location = "file-" + std::to_string(reinterpret_cast<std::uintptr_t>(item.file));
-    item.offset = item.weight->offset;
-    borrowed[item.location] = item.file;
   }
   if (inlined > ModelFile::kSmallSize) return false;
   located_ = std::move(plan);
-  borrowed_ = std::move(borrowed);
+  handing_ = Handing::kLent;
   context.report.route = std::max(context.report.route, Route::kBorrowed);
   context.report.notes.push_back("The weights of " + label() +
                                  " cannot be mapped by path, so its memory is borrowed.");
   return true;
 }
 
-// Locations are real paths relative to the root, since the files need not share a folder.
-void PreparedModel::point_at_files(const LoadContext& context) {
-  std::vector<Located*> misplaced;
-  for (Located& item : located_) {
-    if (item.is_inline) continue;
-    item.offset = item.file->base() + item.weight->offset;
-    const bool is_aligned = item.offset % item.weight->alignment == 0;
-    if (item.file->path().empty() || (context.options.align_weights && !is_aligned)) {
-      misplaced.push_back(&item);
-    } else {
-      item.location = item.file->path().substr(1);
-      item.inode = item.file->inode();
-    }
+// Every ONNX Runtime can copy the main graph's weights from memory, however many they are.
+void PreparedModel::hand_over_memory(const LoadContext& context) {
+  for (LocatedWeight& item : located_) {
+    item.is_inline |= !item.weight->is_main_initializer;
+    if (item.is_inline || item.holder->memory() != nullptr) continue;
+    fail_to_map(item.holder->label(), item.holder->size(), last_system_error());
   }
-  if (!misplaced.empty()) copy_aligned(misplaced, context);
+  handing_ = Handing::kCopied;
+  context.report.route = Route::kCopied;
+  context.report.notes.push_back("The weights of " + label() +
+                                 " were copied into memory, and nothing was written to disk.");
 }
 
-void PreparedModel::copy_aligned(const std::vector<Located*>& weights, const LoadContext& context) {
-  CopyRequest request;
-  request.key = "aligned " + identity();
-  for (Located* item : weights) {
-    request.key += " " + std::to_string(item - located_.data());
-    item->offset = request.size;
-    request.size += padded(item->weight->size);
+void PreparedModel::point_at_files(const LoadContext& context) {
+  std::vector<LocatedWeight*> misplaced;
+  for (LocatedWeight& item : located_) {
+    if (item.is_inline) continue;
+    const bool is_aligned = (item.file->base() + item.offset) % item.weight->alignment == 0;
+    if (item.file->path().empty() || (context.options.align_weights && !is_aligned)) {
+      misplaced.push_back(&item);
+    }
   }
+  if (misplaced.empty()) return;
+  stays_off_disk(context.options) ? hand_over_memory(context) : copy_aligned(misplaced, context);
+}
+
+void PreparedModel::copy_aligned(const std::vector<LocatedWeight*>& weights,
+                                 const LoadContext& context) {
+  CopyRequest request;
+  request.origin = origin();
+  for (LocatedWeight* item : weights) {
+    layout_ += " " + std::to_string(item - located_.data());
+    item->offset = request.size;
+    request.size += aligned_size(item->weight->size);
+  }
+  if (!request.origin.place.empty()) request.origin.place += " aligned";
+  request.origin.version += "\naligned" + layout_;
   request.read = [&weights, index = std::size_t{0}, done = std::uint64_t{0}](
                      std::uint8_t* buffer, std::size_t size) mutable -> std::size_t {
     if (index == weights.size()) return 0;
-    const Located& item = *weights[index];
-    const auto count = std::min<std::uint64_t>(size, padded(item.weight->size) - done);
+    const LocatedWeight& item = *weights[index];
+    const auto count = std::min<std::uint64_t>(size, aligned_size(item.weight->size) - done);
     const auto real = static_cast<std::size_t>(std::min(count, item.weight->size - done));
     item.file->read(item.weight->offset + done, buffer, real);
     std::fill(buffer + real, buffer + count, 0);
     done += count;
-    if (done == padded(item.weight->size)) std::tie(index, done) = std::pair(index + 1, 0U);
+    if (done == aligned_size(item.weight->size)) std::tie(index, done) = std::pair(index + 1, 0U);
     return static_cast<std::size_t>(count);
   };
-  std::optional<CachedCopy> copy = find_copy(context.cache, request.key);
+  std::optional<CachedCopy> copy = find_copy(context.cache, request.origin);
   if (!copy) copy = make_copy(context.cache, request, context.options);
-  aligned_copy_ = copy->entry;
-  const std::string path = copy->file.reopenable_path();
-  if (path.empty()) {
+  aligned_copy_ = std::make_shared<ModelFile>(std::move(copy->file), copy->entry);
+  if (aligned_copy_->path().empty()) {
     throw Error(ErrorCode::kCacheUnavailable, "The cache was removed during the load.");
   }
-  const std::uint64_t inode = copy->file.status().inode;
-  for (Located* item : weights) {
-    std::tie(item->location, item->inode) = std::pair(path.substr(1), inode);
-  }
+  for (LocatedWeight* item : weights) item->holder = aligned_copy_.get();
 
   const bool has_path = !weights.front()->file->path().empty();
   context.report.route = Route::kCopied;
   context.report.copied_bytes += copy->written_bytes;
+  context.report.cache_written_bytes += copy->written_bytes;
   context.report.notes.push_back(
       weights.front()->file->label() +
       (has_path ? " has unaligned weights"
@@ -263,11 +302,11 @@ void PreparedModel::guard_against_heap_fallback(const LoadContext& context) {
   File file;
   std::uint64_t refused = 0;
   std::string cause;
-  for (const Located& item : located_) {
+  for (const LocatedWeight& item : located_) {
     if (item.is_inline) continue;
-    if (item.location != opened) file = File::open("/" + (opened = item.location));
-    trial.push_back(
-        Mapping::of(file, item.offset, item.weight->size, Mapping::Access::kCopyOnWrite));
+    if (item.holder->path() != opened) file = File::open(opened = item.holder->path());
+    trial.push_back(Mapping::of(file, item.holder->base() + item.offset, item.weight->size,
+                                Mapping::Access::kCopyOnWrite));
     if (trial.back().empty()) {
       cause = last_system_error();
       refused += item.weight->size;
@@ -282,22 +321,35 @@ void PreparedModel::guard_against_heap_fallback(const LoadContext& context) {
                                  cause + "), so they were read into memory.");
 }
 
-std::string PreparedModel::identity() const {
-  std::string result = model_->identity();
-  for (const auto& [name, file] : weight_files_) result += "\n" + file->identity();
+Origin PreparedModel::origin() const {
+  Origin result = model_->origin();
+  for (const auto& [name, file] : weight_files_) result.version += "\n" + file->identity();
   return result;
 }
 
-bool PreparedModel::is_cheap_to_save() const {
-  // Saving copies whatever was rewritten. This bounds that, and packing dominates larger loads.
-  constexpr std::uint64_t kMostWeights = 128U << 20U;
-  if (!skeleton_ || !borrowed_.empty()) return false;
-  std::uint64_t total = 0;
-  for (const Weight& weight : skeleton_->weights()) {
-    if (weight.is_rewritable) return false;
-    total += weight.size;
+PreparedModel::Files PreparedModel::numbered_files() const {
+  Files files;
+  const auto add = [&](const std::shared_ptr<ModelFile>& file) {
+    files.emplace(std::to_string(files.size()), file);
+  };
+  add(model_);
+  for (const auto& [name, file] : weight_files_) add(file);
+  if (aligned_copy_) add(aligned_copy_);
+  return files;
+}
+
+bool PreparedModel::is_made_by_optimizer(const LocatedWeight& item) const {
+  return is_optimized_ && !parse_unsigned(item.weight->file);
+}
+
+std::uint64_t PreparedModel::most_tensor_memory() const {
+  if (is_copied_by_runtime() || (skeleton_ && skeleton_->has_sparse_tensors())) return UINT64_MAX;
+  // A number that takes one byte in the file may take eight in memory.
+  std::uint64_t most = sizeof(std::int64_t) * sizes_.small_tensors;
+  for (const LocatedWeight& item : located_) {
+    if (item.is_inline) most = std::max(most, item.weight->size);
   }
-  return total <= kMostWeights && serialized_.size() <= 8 * ModelFile::kSmallSize;
+  return most;
 }
 
 std::string_view PreparedModel::bytes() const {
@@ -308,16 +360,22 @@ void PreparedModel::configure(OrtSessionOptions* options) const {
   if (!skeleton_) {
     set_config(options, "session.load_model_format", "ORT");
     set_config(options, "session.use_ort_model_bytes_directly", "1");
-    set_config(options, "session.use_ort_model_bytes_for_initializers",
-               ort_format_in_place_ ? "1" : "0");
+    set_config(options, "session.use_ort_model_bytes_for_initializers", lends_memory() ? "1" : "0");
     return;
   }
   set_config(options, "session.load_model_format", "ONNX");
   set_config(options, "session.model_external_initializers_file_folder_path", "/");
-  if (!borrowed_.empty()) {
+  if (is_optimized_) check(ort().SetSessionGraphOptimizationLevel(options, ORT_DISABLE_ALL));
+  if (handing_ == Handing::kByPath) return;
+  if (lends_memory()) {
     set_config(options, "session.use_external_initializer_file_buffers_directly", "1");
   }
-  for (const auto& [location, file] : borrowed_) {
+  std::set<ModelFile*> files;
+  for (const LocatedWeight& item : located_) {
+    if (!item.is_inline) files.insert(item.holder);
+  }
+  for (ModelFile* file : files) {
+    const std::string location = name_in_memory(file);
     const char* name = location.c_str();
     // ONNX Runtime only reads it; the signature lacks the const.
     auto* memory = reinterpret_cast<char*>(const_cast<std::uint8_t*>(file->memory()));
@@ -327,53 +385,22 @@ void PreparedModel::configure(OrtSessionOptions* options) const {
   }
 }
 
-void PreparedModel::measure(const std::optional<std::vector<MappedRegion>>& before,
-                            bool was_inlined, LoadReport& report) const {
-  if (!skeleton_) {
-    (ort_format_in_place_ ? report.mapped_bytes : report.copied_bytes) += model_->size();
-    return;
-  }
-  const auto added = before && borrowed_.empty() ? MappedRanges::since(*before) : std::nullopt;
-  std::uint64_t inlined = skeleton_->inline_bytes();
-  std::uint64_t unmapped = 0;
-  for (const Located& item : located_) {
-    const std::uint64_t size = item.weight->size;
-    const bool was_packed = item.weight->is_packable && report.weights != WeightsMode::kMapped;
-    if (item.is_inline) {
-      inlined += size;
-    } else if (was_inlined) {
-      report.copied_bytes += size;
-    } else if (added ? added->covers(item.inode, item.offset, size) : !was_packed) {
-      report.mapped_bytes += size;
-    } else {
-      unmapped += size;
-    }
-  }
-  const std::uint64_t on_heap = unmapped - std::min(unmapped, report.cached_bytes);
-  report.copied_bytes += inlined + on_heap;
-  if (inlined > ModelFile::kSmallSize) {
-    report.notes.push_back(format_bytes(inlined) +
-                           " of small or encoded tensors were copied into memory.");
-  }
-  if (on_heap > ModelFile::kSmallSize) {
-    report.notes.push_back("ONNX Runtime packed or rewrote " + format_bytes(on_heap) +
-                           " of weights in its own memory.");
-  }
-}
-
 void PreparedModel::require_unchanged() const {
   model_->require_unchanged();
   for (const auto& [name, file] : weight_files_) file->require_unchanged();
 }
 
+void PreparedModel::release_memory() {
+  for (const auto& [number, file] : numbered_files()) file->release_memory();
+}
+
 std::vector<std::shared_ptr<const void>> PreparedModel::dependencies() const {
-  std::vector<std::shared_ptr<const void>> result{aligned_copy_};
-  const auto add = [&](const std::shared_ptr<ModelFile>& file) {
-    const bool lends_memory = !skeleton_ || !borrowed_.empty();
-    result.push_back(lends_memory ? std::shared_ptr<const void>(file) : file->copy());
-  };
-  add(model_);
-  for (const auto& [name, file] : weight_files_) add(file);
+  // The .ort format's graph is used in place even where its weights are copied.
+  const bool needs_memory = lends_memory() || !skeleton_;
+  std::vector<std::shared_ptr<const void>> result;
+  for (const auto& [number, file] : numbered_files()) {
+    result.push_back(needs_memory ? std::shared_ptr<const void>(file) : file->copy());
+  }
   return result;
 }
 

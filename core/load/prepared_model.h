@@ -8,28 +8,69 @@
 #include <string_view>
 #include <vector>
 
-#include "../base/process_maps.h"
 #include "../onnx/skeleton.h"
 #include "../runtime/runtime.h"
 #include "../source/model_file.h"
 
 namespace sdkgen_core {
 
+// One weight and where it is now.
+struct LocatedWeight {
+  const Weight* weight;
+  // Where the model has it.
+  ModelFile* file;
+  // It is put into the skeleton.
+  bool is_inline;
+  // Where ONNX Runtime finds it otherwise: in `file`, or in an aligned copy.
+  ModelFile* holder;
+  std::uint64_t offset;
+};
+
+// In bytes. All weights of the .ort format count as packable.
+struct WeightSizes {
+  std::uint64_t total = 0;
+  std::uint64_t packable = 0;
+  // Among the packable ones.
+  std::uint64_t quantized = 0;
+  // What the optimizer may well make.
+  std::uint64_t rewritten = 0;
+  // The skeleton's own tensors, and all of it that is no tensor.
+  std::uint64_t small_tensors = 0;
+  std::uint64_t structure = 0;
+};
+
+// The room that a weight takes in a file of aligned weights.
+std::uint64_t aligned_size(std::uint64_t size);
+
 // A model whose every weight lies where ONNX Runtime can use it without reading it into memory.
 class PreparedModel {
  public:
+  using Files = std::map<std::string, std::shared_ptr<ModelFile>>;
+
   PreparedModel(Source source, const LoadContext& context);
+  // The optimized graph of `original`, which names the original's `numbered_files`.
+  PreparedModel(const std::string& graph_path, const PreparedModel& original,
+                const LoadContext& context);
 
   const std::string& label() const { return model_->label(); }
   bool is_onnx() const { return skeleton_.has_value(); }
-  // Changes whenever any of the model's files does.
-  std::string identity() const;
+  bool is_optimized() const { return is_optimized_; }
+  // Its version changes whenever any of the model's files does.
+  Origin origin() const;
+  // Says which weights are in an aligned copy.
+  const std::string& layout() const { return layout_; }
+  Files numbered_files() const;
+
+  const std::vector<LocatedWeight>& weights() const { return located_; }
+  bool is_made_by_optimizer(const LocatedWeight& item) const;
+  const WeightSizes& sizes() const { return sizes_; }
   // Zero for the .ort format.
   std::size_t tensor_count() const { return skeleton_ ? skeleton_->tensor_count() : 0; }
-  std::uint64_t packable_bytes() const { return packable_bytes_; }
-
-  // Whether ONNX Runtime can save its optimized graph without copying many weights to do so.
-  bool is_cheap_to_save() const;
+  // No stored tensor takes a larger buffer than this from the session's allocator.
+  std::uint64_t most_tensor_memory() const;
+  // Whether a session uses the files' memory for as long as it lives, or copies all of it at first.
+  bool lends_memory() const { return handing_ == Handing::kLent; }
+  bool is_copied_by_runtime() const { return handing_ == Handing::kCopied; }
 
   // What to give to CreateSessionFromArray, and the options that go with it.
   std::string_view bytes() const;
@@ -37,47 +78,42 @@ class PreparedModel {
   // The whole model, for a provider that takes no external weights. Nothing for the .ort format.
   std::optional<std::string> with_weights_inline() const;
 
-  // Counts what the new session really maps, given the mappings from before it.
-  void measure(const std::optional<std::vector<MappedRegion>>& before, bool was_inlined,
-               LoadReport& report) const;
   // Keeps cached copies of a model that turned out to be bad from being used again.
   void discard_copies() const;
   void require_unchanged() const;
+  // Lets go of the caller's buffers. Sessions can still be made, unless they need that memory.
+  void release_memory();
   // What must outlive the session.
   std::vector<std::shared_ptr<const void>> dependencies() const;
 
  private:
-  // One weight and where it is now. It is put into the skeleton if `is_inline`.
-  struct Located {
-    const Weight* weight;
-    ModelFile* file;
-    bool is_inline;
-    std::string location;
-    std::uint64_t inode = 0;
-    std::uint64_t offset = 0;
-  };
+  // How ONNX Runtime gets the weights that are not inline.
+  enum class Handing : std::uint8_t { kByPath, kLent, kCopied };
 
   std::string serialize(bool is_all_inline) const;
   void prepare_ort_format(const LoadContext& context);
   void prepare_onnx(const Source& source, const LoadContext& context);
+  void locate_weights(const Source& source, const LoadContext& context);
   ModelFile& weight_file(const std::string& location, const Source& source,
                          const LoadContext& context);
   void spare_mappings();
   bool try_to_borrow(const LoadContext& context);
+  void hand_over_memory(const LoadContext& context);
   void point_at_files(const LoadContext& context);
-  void copy_aligned(const std::vector<Located*>& weights, const LoadContext& context);
+  void copy_aligned(const std::vector<LocatedWeight*>& weights, const LoadContext& context);
   void guard_against_heap_fallback(const LoadContext& context);
 
   std::shared_ptr<ModelFile> model_;
-  std::map<std::string, std::shared_ptr<ModelFile>> weight_files_;
+  Files weight_files_;
   std::optional<Skeleton> skeleton_;
-  std::vector<Located> located_;
-  std::map<std::string, ModelFile*> borrowed_;
-  std::shared_ptr<CacheEntry> aligned_copy_;
+  std::vector<LocatedWeight> located_;
+  Handing handing_ = Handing::kByPath;
+  std::shared_ptr<ModelFile> aligned_copy_;
+  std::string layout_;
   std::string serialized_;
   std::string_view ort_format_bytes_;
-  bool ort_format_in_place_ = true;
-  std::uint64_t packable_bytes_ = 0;
+  WeightSizes sizes_;
+  bool is_optimized_ = false;
 };
 
 }  // namespace sdkgen_core

@@ -41,11 +41,12 @@ bool may_pack(std::string_view domain, std::string_view op) {
 
 // Half weights are widened for operators that lack a half kernel. On x86, the weights of
 // two-dimensional convolutions get another layout.
-bool may_rewrite(ElementType type, [[maybe_unused]] const Shape& shape) {
+std::uint64_t rewritten_size(ElementType type, [[maybe_unused]] const Shape& shape,
+                             std::uint64_t size) {
 #if defined(__x86_64__) || defined(__i386__)
-  if (type == ElementType::kFloat32 && shape.size() == 4) return true;
+  if (type == ElementType::kFloat32 && shape.size() == 4) return size;
 #endif
-  return type == ElementType::kFloat16 || type == ElementType::kBFloat16;
+  return type == ElementType::kFloat16 || type == ElementType::kBFloat16 ? 2 * size : 0;
 }
 
 // Whether the field's payload is the tensor's memory, byte for byte.
@@ -83,7 +84,10 @@ class Skeleton::Scanner {
     } catch (const wire::Malformed& malformed) {
       refuse_as_damaged(model_, "it is damaged at byte " + std::to_string(malformed.at));
     }
-    for (Weight& weight : skeleton_.weights_) weight.is_packable = packed_.count(weight.name) > 0;
+    for (Weight& weight : skeleton_.weights_) {
+      weight.is_packable = packed_.count(weight.name) > 0;
+      weight.is_folded = folded_.count(weight.name) > 0;
+    }
   }
 
  private:
@@ -118,6 +122,7 @@ class Skeleton::Scanner {
   bool find_weights(Kind kind, Holder& holder, Context context) {
     limit::kNesting.check(++context.depth, model_.label());
     if (kind == Kind::kTensor) return take_weight(holder, context);
+    if (kind == Kind::kSparse) skeleton_.has_sparse_tensors_ = true;
     Range range = holder.field.payload;
     std::string constant_name;
     if (kind == Kind::kNode) constant_name = survey_node(range);
@@ -135,7 +140,7 @@ class Skeleton::Scanner {
     return !holder.children.empty();
   }
 
-  // Notes which values the node may pack. Returns its output if it is a Constant.
+  // Notes which values the node may pack or fold. Returns its output if it is a Constant.
   std::string survey_node(Range range) {
     std::string op;
     std::string domain;
@@ -146,8 +151,12 @@ class Skeleton::Scanner {
       if (field.is_delimited(onnx::node::kOpType)) op = name_in(field);
       if (field.is_delimited(onnx::node::kDomain)) domain = name_in(field);
     }
-    for (const bool packs = may_pack(domain, op); packs && reader_.next(range, field);) {
-      if (field.is_delimited(onnx::node::kInput)) packed_.insert(name_in(field));
+    const bool packs = may_pack(domain, op);
+    const bool folds = op == "Transpose" || op == "Cast";
+    while ((packs || folds) && reader_.next(range, field)) {
+      if (!field.is_delimited(onnx::node::kInput)) continue;
+      if (packs) packed_.insert(name_in(field));
+      if (folds) folded_.insert(name_in(field));
     }
     return op == "Constant" ? name_in(output) : std::string();
   }
@@ -232,7 +241,8 @@ class Skeleton::Scanner {
     }
     constexpr std::uint64_t kMainInitializerDepth = 3;
     weight.is_main_initializer = context.depth == kMainInitializerDepth;
-    weight.is_rewritable = may_rewrite(facts.type, facts.shape);
+    weight.is_quantized = bits_of(facts.type) <= 8;
+    weight.rewritten_size = rewritten_size(facts.type, facts.shape, weight.size);
     weight.alignment = std::max(1U, bits_of(facts.type) / 8);
     if (!context.constant_name.empty()) weight.name = context.constant_name;
     holder.weight = skeleton_.weights_.size();
@@ -244,6 +254,7 @@ class Skeleton::Scanner {
   wire::Reader reader_;
   Skeleton& skeleton_;
   std::unordered_set<std::string> packed_;
+  std::unordered_set<std::string> folded_;
 };
 
 // Measures before it writes, so that the skeleton is allocated once, or not at all if too large.

@@ -22,8 +22,12 @@ struct Weight {
   bool is_main_initializer = false;
   // An operator that repacks its weights consumes it.
   bool is_packable = false;
-  // The optimizer may well replace it with a copy of its own.
-  bool is_rewritable = false;
+  // It has integers of at most 8 bits. Such operators are many times slower with it unpacked.
+  bool is_quantized = false;
+  // The optimizer computes a new tensor from it, even if it is also used as it is.
+  bool is_folded = false;
+  // The size of the copy with which the optimizer may well replace it, or zero.
+  std::uint64_t rewritten_size = 0;
 };
 
 // Where ONNX Runtime finds a weight.
@@ -47,6 +51,8 @@ class Skeleton {
   std::size_t tensor_count() const { return tensor_count_; }
   // Tensor bytes that stayed, because they are few or are not stored as plain little-endian values.
   std::uint64_t inline_bytes() const { return inline_bytes_; }
+
+  bool has_sparse_tensors() const { return has_sparse_tensors_; }
 
   // A model that ONNX Runtime can load, given a placement for each of `weights()`.
   std::string serialize(const std::vector<Placement>& placements) const;
@@ -72,6 +78,7 @@ class Skeleton {
   std::vector<Weight> weights_;
   std::size_t tensor_count_ = 0;
   std::uint64_t inline_bytes_ = 0;
+  bool has_sparse_tensors_ = false;
 };
 
 }  // namespace sdkgen_core

@@ -83,9 +83,8 @@ void hand_through(const ValuePtr& input, ValuePtr& output) {
 Session::Session(Source source, Signature signature, const LoadOptions& options)
     : signature_(std::move(signature)),
       checks_symbols_(options.check_symbolic_dimensions),
-      model_(std::make_shared<LoadedModel>(load_model(std::move(source), signature_, options))),
-      report_(model_->report) {
-  if (signature_.is_any()) signature_ = Signature::of(model_->session.get());
+      model_(load_model(std::move(source), signature_, options)) {
+  if (signature_.is_any()) signature_ = Signature::of(model_->current()->session.get());
   if (signature_.is_merged_decoder()) checks_symbols_ = false;
   std::map<std::string_view, std::size_t> inputs;
   for (const Port& port : signature_.inputs()) inputs.emplace(port.name, inputs.size());
@@ -93,6 +92,11 @@ Session::Session(Source source, Signature signature, const LoadOptions& options)
     const auto same = inputs.find(port.name);
     passed_through_.push_back(same == inputs.end() ? kNotPassedThrough : same->second);
   }
+}
+
+LoadReport Session::report() const {
+  const std::scoped_lock lock(reserving_);
+  return is_closed_ ? last_report_ : model_->report();
 }
 
 std::shared_lock<std::shared_mutex> Session::enter() {
@@ -137,7 +141,7 @@ void Session::run(const ValuePtr* inputs, OutputSlot* outputs, const RunOptions*
   run_on(*model_, inputs, outputs, options);
 }
 
-void Session::run_on(const LoadedModel& model, const ValuePtr* inputs, OutputSlot* outputs,
+void Session::run_on(const ModelInUse& in_use, const ValuePtr* inputs, OutputSlot* outputs,
                      const RunOptions* options) const {
   signature_.check_inputs(inputs, checks_symbols_);
   check_destinations(inputs, outputs);
@@ -165,7 +169,11 @@ void Session::run_on(const LoadedModel& model, const ValuePtr* inputs, OutputSlo
   if (arguments.outputs.empty()) throw Error(ErrorCode::kInvalidArgument, "No output is selected.");
   arguments.created.resize(ports.size());
 
-  run_session(model.session.get(), arguments, options);
+  const auto model = in_use.for_run(options != nullptr ? options->cancellation.get() : nullptr);
+  {
+    const AllocationScope scope(*model->memory);
+    run_session(model->session.get(), arguments, options);
+  }
 
   // All are owned before anything can throw.
   for (std::size_t i = 0, next = 0; i < ports.size(); ++i) {
@@ -188,13 +196,17 @@ void Session::run_on(const LoadedModel& model, const ValuePtr* inputs, OutputSlo
 
 std::string Session::end_profiling() {
   const auto lock = enter();
-  return take_string(
-      query<char*>(ort().SessionEndProfiling, model_->session.get(), default_allocator()));
+  return take_string(query<char*>(ort().SessionEndProfiling, model_->current()->session.get(),
+                                  default_allocator()));
 }
 
 void Session::close() {
   {
     std::unique_lock lock(reserving_);
+    if (!is_closed_) {
+      last_report_ = model_->report();
+      last_report_.is_packing = false;
+    }
     is_closed_ = true;
     reservation_ended_.wait(lock, [this] { return awaited_reservations_ == 0; });
   }

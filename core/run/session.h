@@ -28,7 +28,8 @@ class Session {
   Session(Source source, Signature signature, const LoadOptions& options);
 
   const Signature& signature() const { return signature_; }
-  const LoadReport& report() const { return report_; }
+  // It changes once, when packing in the background ends.
+  LoadReport report() const;
 
   // Both arrays follow the signature. An input that is left out is null. `options` may be null.
   void run(const ValuePtr* inputs, OutputSlot* outputs, const RunOptions* options);
@@ -44,7 +45,7 @@ class Session {
   friend class Reservation;
 
   std::shared_lock<std::shared_mutex> enter();
-  void run_on(const LoadedModel& model, const ValuePtr* inputs, OutputSlot* outputs,
+  void run_on(const ModelInUse& in_use, const ValuePtr* inputs, OutputSlot* outputs,
               const RunOptions* options) const;
   void check_destinations(const ValuePtr* inputs, const OutputSlot* outputs) const;
 
@@ -52,11 +53,12 @@ class Session {
   bool checks_symbols_;
   // For each output, the input of the same name, which the graph hands through, or SIZE_MAX.
   std::vector<std::size_t> passed_through_;
-  std::shared_ptr<const LoadedModel> model_;
-  LoadReport report_;
+  std::shared_ptr<const ModelInUse> model_;
+  // The report at the time of closing.
+  LoadReport last_report_;
   std::shared_mutex in_use_;
   std::atomic<bool> is_closed_{false};
-  std::mutex reserving_;
+  mutable std::mutex reserving_;
   std::condition_variable reservation_ended_;
   std::size_t awaited_reservations_ = 0;
 };
@@ -78,7 +80,7 @@ class Reservation {
   void end();
 
   std::shared_ptr<Session> session_;
-  std::shared_ptr<const LoadedModel> model_;
+  std::shared_ptr<const ModelInUse> model_;
   bool is_awaited_;
 };
 

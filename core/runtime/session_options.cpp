@@ -66,16 +66,16 @@ void apply_weights_mode(OrtSessionOptions* session, WeightsMode weights,
                         const LoadOptions& options) {
   if (weights == WeightsMode::kMapped) {
     set_default(session, kDisablePackingKey, "1", options);
-    keep_convolution_layout(session, options);
+    // That optimizer copies every convolution's weights into another layout.
+    set_default(session, "optimization.disable_specified_optimizers", "NchwcTransformer", options);
   } else if (weights == WeightsMode::kCached) {
-    set_default(session, "session.use_env_allocators", "1", options);
     // Buffers are recognised by the thread that loads.
     set_default(session, "session.prepack.enable_parallel", "0", options);
   }
 }
 
-void keep_convolution_layout(OrtSessionOptions* session, const LoadOptions& options) {
-  set_default(session, "optimization.disable_specified_optimizers", "NchwcTransformer", options);
+void use_registered_allocator(OrtSessionOptions* session, const LoadOptions& options) {
+  set_default(session, "session.use_env_allocators", "1", options);
 }
 
 Owned<OrtRunOptions> make_run_options(const RunOptions& options) {

@@ -14,8 +14,7 @@ Owned<OrtSessionOptions> make_session_options(const LoadOptions& options);
 void apply_weights_mode(OrtSessionOptions* session, WeightsMode weights,
                         const LoadOptions& options);
 
-// Turns off the optimizer that copies every convolution's weights into another layout.
-void keep_convolution_layout(OrtSessionOptions* session, const LoadOptions& options);
+void use_registered_allocator(OrtSessionOptions* session, const LoadOptions& options);
 
 Owned<OrtRunOptions> make_run_options(const RunOptions& options);
 

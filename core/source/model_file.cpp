@@ -47,6 +47,19 @@ StreamContent stream_of(const DescriptorContent& content, const std::string& lab
   return {read, "is a pipe"};
 }
 
+// Returns whether the stream has ended. It may read a little more than `most`.
+bool read_up_to(std::size_t most, const StreamContent& content, std::vector<std::uint8_t>& bytes,
+                const LoadContext& context) {
+  std::vector<std::uint8_t> buffer(64U << 10U);
+  while (bytes.size() < most) {
+    Cancellation::check(context.options.cancellation.get());
+    const std::size_t count = content.read(buffer.data(), buffer.size());
+    if (count == 0) return true;
+    bytes.insert(bytes.end(), buffer.data(), buffer.data() + count);
+  }
+  return false;
+}
+
 // A shared read-only mapping shows its file exactly, so the file can stand in for it.
 std::optional<DescriptorContent> file_behind(const MemoryContent& memory) {
   const auto address = reinterpret_cast<std::uintptr_t>(memory.bytes);
@@ -69,6 +82,11 @@ ModelFile::ModelFile(Content content, const std::string& name, const LoadContext
   // Callers give several files one key, such as a version.
   if (!content.key.empty()) identity_ = join({"key", context.model_name, name, content.key}, "\n");
   std::visit([&](auto& data) { this->open(std::move(data), context); }, content.data);
+}
+
+ModelFile::ModelFile(File file, std::shared_ptr<CacheEntry> entry)
+    : label_(in_quotes(entry->path())), identity_(entry->path()), copy_(std::move(entry)) {
+  use_file(std::move(file), 0, std::nullopt);
 }
 
 void ModelFile::open(const LocationContent& content, const LoadContext& context) {
@@ -102,9 +120,7 @@ void ModelFile::open(DescriptorContent content, const LoadContext& context) {
     return;
   }
   use_file(std::move(content.file), content.offset, content.length);
-  identity_ = "file " + std::to_string(status.inode) + " " + std::to_string(status.size) + " " +
-              std::to_string(status.modified_ns) + " " + std::to_string(status.changed_ns) + " " +
-              std::to_string(base_) + " " + std::to_string(size_);
+  identity_ = join({"file", status.stamp(), std::to_string(base_), std::to_string(size_)}, " ");
 }
 
 void ModelFile::open(MemoryContent content, const LoadContext& context) {
@@ -119,14 +135,14 @@ void ModelFile::open(MemoryContent content, const LoadContext& context) {
 void ModelFile::open(const StreamContent& content, const LoadContext& context) {
   const std::string preface = label_ + " " + content.reason + ", so ";
   context.report.route = Route::kCopied;
-  std::optional<CachedCopy> copy = find_copy(context.cache, identity_);
+  const bool is_off_disk = stays_off_disk(context.options);
+  const Origin origin{place(), identity_, ""};
+  std::optional<CachedCopy> copy = is_off_disk ? std::nullopt : find_copy(context.cache, origin);
   if (!copy) {
-    const auto head = std::make_shared<std::vector<std::uint8_t>>(kSmallSize);
-    std::size_t held = 0;
-    for (std::size_t count = 1; count > 0 && held < head->size(); held += count) {
-      count = content.read(head->data() + held, head->size() - held);
-    }
-    if (held < head->size()) {
+    const auto head = std::make_shared<std::vector<std::uint8_t>>();
+    const bool is_whole = read_up_to(is_off_disk ? SIZE_MAX : kSmallSize, content, *head, context);
+    const std::size_t held = head->size();
+    if (is_whole) {
       context.report.notes.push_back(preface + "its " + format_bytes(held) + " were read whole.");
       size_ = held;
       memory_ = {head->data(), held, head};
@@ -142,10 +158,11 @@ void ModelFile::open(const StreamContent& content, const LoadContext& context) {
       if (identity_.empty()) hash.add(buffer, count);
       return count;
     };
-    copy = make_copy(context.cache, {identity_, 0, read}, context.options);
+    copy = make_copy(context.cache, {origin, 0, read}, context.options);
     if (identity_.empty()) identity_ = "hash " + hash.hex();
   }
   context.report.copied_bytes += copy->written_bytes;
+  context.report.cache_written_bytes += copy->written_bytes;
   context.report.notes.push_back(
       preface + (copy->written_bytes > 0
                      ? format_bytes(copy->written_bytes) + " were streamed into the cache."
@@ -199,6 +216,14 @@ const std::string& ModelFile::identity() const {
   }
   return identity_;
 }
+
+// A label that quotes a path, an asset or a URI names a place. "The buffer" names none.
+std::string ModelFile::place() const {
+  if (label_.find('\'') != std::string::npos) return label_;
+  return path_.empty() || copy_ ? "" : path_ + " " + std::to_string(base_);
+}
+
+Origin ModelFile::origin() const { return {place(), identity(), copy_ ? "" : path_}; }
 
 void ModelFile::require_unchanged() const {
   if (path_.empty()) return;

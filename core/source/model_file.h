@@ -13,6 +13,11 @@
 
 namespace sdkgen_core {
 
+// Whether the options ask for a load that writes nothing, not even for a moment.
+inline bool stays_off_disk(const LoadOptions& options) {
+  return options.weights == WeightsMode::kHeap && options.cache_budget == 0;
+}
+
 // What every step of one load shares.
 struct LoadContext {
   const LoadOptions& options;
@@ -29,6 +34,8 @@ class ModelFile : public Bytes {
 
   // `name` is a weight file's, or empty for the model itself.
   ModelFile(Content content, const std::string& name, const LoadContext& context);
+  // A file that the SDK has made in this entry of the cache.
+  ModelFile(File file, std::shared_ptr<CacheEntry> entry);
 
   const std::string& label() const override { return label_; }
   std::uint64_t size() const override { return size_; }
@@ -43,6 +50,7 @@ class ModelFile : public Bytes {
 
   // Changes whenever the content does. Only a buffer without a key is hashed for it.
   const std::string& identity() const;
+  Origin origin() const;
   // Throws if `path()` no longer names the bytes that were read.
   void require_unchanged() const;
   // The caller's buffer or a read-only mapping, which lasts as long as this. Null if refused.
@@ -51,6 +59,8 @@ class ModelFile : public Bytes {
   const std::shared_ptr<CacheEntry>& copy() const { return copy_; }
   // Keeps a copy that turned out to be bad from being used again.
   void discard_copy() const;
+  // Lets go of the caller's buffer, which is then never read again.
+  void release_memory() { memory_ = {}; }
   // Closes a file that has a path. Each later use opens it again.
   void release_descriptor();
 
@@ -59,6 +69,7 @@ class ModelFile : public Bytes {
   void open(DescriptorContent content, const LoadContext& context);
   void open(MemoryContent content, const LoadContext& context);
   void open(const StreamContent& content, const LoadContext& context);
+  std::string place() const;
   void use_file(File file, std::uint64_t base, std::optional<std::uint64_t> length);
   // The file while its descriptor is released, else a closed one.
   File reopened() const;

@@ -20,9 +20,9 @@ NS_SWIFT_SENDABLE
 @property(nonatomic, readonly) uint64_t mappedBytes;
 /// Weights that this load copied, to disk or into private memory. The notes say why.
 @property(nonatomic, readonly) uint64_t copiedBytes;
-/// Packed weights that are mapped from the cache.
+/// Packed and optimized weights that are mapped from the cache.
 @property(nonatomic, readonly) uint64_t cachedBytes;
-/// Packed weights that this load wrote to the cache.
+/// All that this load wrote to the cache, with the files that it removed again.
 @property(nonatomic, readonly) uint64_t cacheWrittenBytes;
 /// The providers that were given part of the graph.
 @property(nonatomic, readonly) NSArray<NSString *> *providers;
@@ -30,6 +30,8 @@ NS_SWIFT_SENDABLE
 @property(nonatomic, readonly) NSArray<NSString *> *notes;
 @property(nonatomic, readonly) NSString *runtimeVersion;
 @property(nonatomic, readonly) double loadMillis;
+/// Whether the weights are still being packed in the background. A later report says more.
+@property(nonatomic, readonly, getter=isPacking) BOOL packing;
 @end
 
 /// What all generated models share. Several threads may run one model at once.

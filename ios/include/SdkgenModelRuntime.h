@@ -16,9 +16,12 @@ NS_SWIFT_NAME(ModelRuntime)
 + (BOOL)isTelemetryEnabled;
 /// Starts ONNX Runtime if need be, and returns its version.
 + (nullable NSString *)versionWithError:(NSError **)error NS_SWIFT_NAME(version());
+/// Gives the memory that open models keep for later runs back to the system. Call it at a memory
+/// warning, on any thread. Runs that are in flight go on, and the next are a little slower.
++ (void)trimMemory;
 @end
 
-/// The folder of packed weights and streamed copies. All of it can be rebuilt.
+/// The folder of optimized graphs, packed weights and streamed copies. All of it can be rebuilt.
 NS_SWIFT_NAME(ModelCache)
 @interface SdkgenModelCache : NSObject
 - (instancetype)init NS_UNAVAILABLE;
@@ -28,6 +31,10 @@ NS_SWIFT_NAME(ModelCache)
 + (uint64_t)sizeOfFolder:(NSURL *)folder NS_SWIFT_NAME(size(_:));
 /// Removes what the SDK keeps in the folder, except what an open model uses.
 + (BOOL)clearFolder:(NSURL *)folder error:(NSError **)error NS_SWIFT_NAME(clear(_:));
+/// Removes what the SDK keeps in the folder for one model, which is named as in Swift, without the
+/// prefix. What an open model uses goes when that is closed. Returns whether there was anything.
++ (BOOL)removeFromFolder:(NSURL *)folder
+               modelName:(NSString *)modelName NS_SWIFT_NAME(remove(_:modelName:));
 @end
 
 /// Checks a download against the manifest that `sdkgen pack` wrote.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/cache/cache.h"
+#include "core/runtime/allocator.h"
 #include "core/source/manifest.h"
 #include "js_model.h"
 #include "js_values.h"
@@ -61,6 +62,16 @@ jsi::Object SdkgenModule::clearCache(jsi::Runtime& js, jsi::String folder, jsi::
   });
 }
 
+jsi::Object SdkgenModule::removeFromCache(jsi::Runtime& js, jsi::String folder,
+                                          jsi::String modelName, jsi::Function listener) {
+  return Task::start(js, jsInvoker_, std::move(listener), [&] {
+    return [path = folder.utf8(js), name = modelName.utf8(js)](const Task&) -> Task::Result {
+      const bool had_entries = core::Cache(path, 0, name).remove_model();
+      return [had_entries](jsi::Runtime&) { return jsi::Value(had_entries); };
+    };
+  });
+}
+
 jsi::Object SdkgenModule::verifyManifest(jsi::Runtime& js, jsi::String location,
                                          jsi::Function listener) {
   return Task::start(js, jsInvoker_, std::move(listener), [&] {
@@ -78,6 +89,11 @@ void SdkgenModule::cancel(jsi::Runtime& js, jsi::Object task) {
 jsi::Object SdkgenModule::endProfiling(jsi::Runtime& js, jsi::Object model) {
   return reply_of(
       js, [&] { return js_string(js, target_of<Model>(js, model)->session->end_profiling()); });
+}
+
+jsi::Object SdkgenModule::loadReport(jsi::Runtime& js, jsi::Object model) {
+  return reply_of(js,
+                  [&] { return js_report(js, target_of<Model>(js, model)->session->report()); });
 }
 
 jsi::Object SdkgenModule::allocate(jsi::Runtime& js, double type, jsi::Array shape) {
@@ -101,6 +117,8 @@ jsi::Object SdkgenModule::defaultCacheFolder(jsi::Runtime& js) {
 jsi::Object SdkgenModule::runtimeVersion(jsi::Runtime& js) {
   return reply_of(js, [&] { return js_string(js, core::runtime().version); });
 }
+
+void SdkgenModule::trimMemory(jsi::Runtime&) { core::trim_memory(); }
 
 void SdkgenModule::setTelemetryEnabled(jsi::Runtime&, bool enabled) {
   core::set_telemetry_enabled(enabled);

@@ -40,22 +40,6 @@ jsi::Object js_port(jsi::Runtime& js, const Port& port, const Signature& signatu
   return object;
 }
 
-jsi::Object js_report(jsi::Runtime& js, const LoadReport& report) {
-  jsi::Object object(js);
-  object.setProperty(js, "source", js_string(js, report.source));
-  object.setProperty(js, "route", static_cast<int>(report.route));
-  object.setProperty(js, "weights", static_cast<int>(report.weights));
-  object.setProperty(js, "mappedBytes", static_cast<double>(report.mapped_bytes));
-  object.setProperty(js, "copiedBytes", static_cast<double>(report.copied_bytes));
-  object.setProperty(js, "cachedBytes", static_cast<double>(report.cached_bytes));
-  object.setProperty(js, "cacheWrittenBytes", static_cast<double>(report.cache_written_bytes));
-  object.setProperty(js, "providers", js_strings(js, report.providers));
-  object.setProperty(js, "notes", js_strings(js, report.notes));
-  object.setProperty(js, "runtimeVersion", js_string(js, report.runtime_version));
-  object.setProperty(js, "loadMillis", report.load_milliseconds);
-  return object;
-}
-
 jsi::Object js_loaded(jsi::Runtime& js, const std::shared_ptr<Session>& session) {
   const Signature& signature = session->signature();
   const auto ports = [&](const std::vector<Port>& all) {
@@ -73,6 +57,23 @@ jsi::Object js_loaded(jsi::Runtime& js, const std::shared_ptr<Session>& session)
 }
 
 }  // namespace
+
+jsi::Object js_report(jsi::Runtime& js, const LoadReport& report) {
+  jsi::Object object(js);
+  object.setProperty(js, "source", js_string(js, report.source));
+  object.setProperty(js, "route", static_cast<int>(report.route));
+  object.setProperty(js, "weights", static_cast<int>(report.weights));
+  object.setProperty(js, "mappedBytes", static_cast<double>(report.mapped_bytes));
+  object.setProperty(js, "copiedBytes", static_cast<double>(report.copied_bytes));
+  object.setProperty(js, "cachedBytes", static_cast<double>(report.cached_bytes));
+  object.setProperty(js, "cacheWrittenBytes", static_cast<double>(report.cache_written_bytes));
+  object.setProperty(js, "providers", js_strings(js, report.providers));
+  object.setProperty(js, "notes", js_strings(js, report.notes));
+  object.setProperty(js, "runtimeVersion", js_string(js, report.runtime_version));
+  object.setProperty(js, "loadMillis", report.load_milliseconds);
+  object.setProperty(js, "isPacking", report.is_packing);
+  return object;
+}
 
 Task::Work prepare_load(jsi::Runtime& js, const jsi::Object& request) {
   LoadOptions options = load_options_of(texts_at(js, request, "settings"));

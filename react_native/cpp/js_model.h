@@ -15,6 +15,7 @@ struct Model {
   std::vector<ValuePtr> spares;
 };
 
+jsi::Object js_report(jsi::Runtime& js, const LoadReport& report);
 Task::Work prepare_load(jsi::Runtime& js, const jsi::Object& request);
 Task::Work prepare_run(jsi::Runtime& js, const jsi::Object& request);
 

@@ -27,6 +27,11 @@ export interface Spec extends TurboModule {
     folder: string,
     listener: (event: CodegenTypes.UnsafeObject) => void,
   ): CodegenTypes.UnsafeObject;
+  removeFromCache(
+    folder: string,
+    modelName: string,
+    listener: (event: CodegenTypes.UnsafeObject) => void,
+  ): CodegenTypes.UnsafeObject;
   /** Results in the path of the model that the manifest names. */
   verifyManifest(
     location: string,
@@ -35,12 +40,14 @@ export interface Spec extends TurboModule {
   cancel(task: CodegenTypes.UnsafeObject): void;
 
   endProfiling(model: CodegenTypes.UnsafeObject): CodegenTypes.UnsafeObject;
+  loadReport(model: CodegenTypes.UnsafeObject): CodegenTypes.UnsafeObject;
   /** A tensor of zeros in native memory. */
   allocate(type: number, shape: number[]): CodegenTypes.UnsafeObject;
   /** From float32 to a 16-bit type, or back. */
   convertFloats(tensor: CodegenTypes.UnsafeObject, type: number): CodegenTypes.UnsafeObject;
   defaultCacheFolder(): CodegenTypes.UnsafeObject;
   runtimeVersion(): CodegenTypes.UnsafeObject;
+  trimMemory(): void;
   setTelemetryEnabled(enabled: boolean): void;
   isTelemetryEnabled(): boolean;
 }

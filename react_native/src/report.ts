@@ -10,13 +10,15 @@ export interface LoadReport {
   readonly mappedBytes: number;
   /** Weights that this load copied, to disk or into private memory. */
   readonly copiedBytes: number;
-  /** Packed weights that are mapped from the cache. */
+  /** Packed and optimized weights that are mapped from the cache. */
   readonly cachedBytes: number;
-  /** Packed weights that this load wrote to the cache. */
+  /** All that this load wrote to the cache, with the files that it removed again. */
   readonly cacheWrittenBytes: number;
   readonly providers: readonly string[];
   /** Why anything was copied, and each fallback. */
   readonly notes: readonly string[];
   readonly runtimeVersion: string;
   readonly loadMillis: number;
+  /** Whether the weights are still being packed in the background. A later report says more. */
+  readonly isPacking?: boolean;
 }

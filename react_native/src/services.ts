@@ -7,7 +7,7 @@ function defaultFolder(): string {
   return unwrap(native().defaultCacheFolder()) as string;
 }
 
-/** The folder of packed weights and streamed copies. All of it can be rebuilt. */
+/** The folder of optimized graphs, packed weights and streamed copies. All of it can be rebuilt. */
 export const ModelCache = {
   /** A folder inside the app's cache, which backups leave out. */
   defaultFolder,
@@ -20,6 +20,14 @@ export const ModelCache = {
   /** Removes what the SDK keeps in `folder`, except what an open model uses. */
   async clear(folder = defaultFolder()): Promise<void> {
     await perform((tell) => native().clearCache(folder, tell));
+  },
+
+  /**
+   * Removes what the SDK keeps in `folder` for the model whose class has this name. What an open
+   * model uses goes when that is closed. Results in whether there was anything.
+   */
+  async remove(modelName: string, folder = defaultFolder()): Promise<boolean> {
+    return (await perform((tell) => native().removeFromCache(folder, modelName, tell))) as boolean;
   },
 };
 
@@ -35,6 +43,14 @@ export const ModelRuntime = {
   /** Starts ONNX Runtime if need be, and returns its version. */
   version(): string {
     return unwrap(native().runtimeVersion()) as string;
+  },
+
+  /**
+   * Gives the memory that open models keep for later runs back to the system. Call it at AppState's
+   * `memoryWarning`. Runs that are in flight go on, and the next are a little slower.
+   */
+  trimMemory(): void {
+    native().trimMemory();
   },
 
   /**

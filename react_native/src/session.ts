@@ -14,9 +14,19 @@ export interface WireSignature {
   readonly outputs: readonly string[];
 }
 
+type WireReport = Omit<LoadReport, 'route' | 'weights'> & { route: number; weights: number };
+
+function reportOf(wire: WireReport): LoadReport {
+  return {
+    ...wire,
+    route: memberAt(ROUTE, wire.route),
+    weights: memberAt(WEIGHTS_MODE, wire.weights),
+  };
+}
+
 interface Loaded {
   readonly handle: object;
-  readonly report: Omit<LoadReport, 'route' | 'weights'> & { route: number; weights: number };
+  readonly report: WireReport;
   readonly inputs: readonly Port[];
   readonly outputs: readonly Port[];
 }
@@ -25,7 +35,7 @@ interface Loaded {
 export class Session {
   readonly inputs: readonly Port[];
   readonly outputs: readonly Port[];
-  readonly report: LoadReport;
+  private latestReport: LoadReport;
   private readonly handle: object;
   private readonly runs = new Set<Promise<unknown>>();
   private closing: Promise<void> | undefined;
@@ -34,11 +44,14 @@ export class Session {
     this.handle = handle;
     this.inputs = inputs;
     this.outputs = outputs;
-    this.report = {
-      ...report,
-      route: memberAt(ROUTE, report.route),
-      weights: memberAt(WEIGHTS_MODE, report.weights),
-    };
+    this.latestReport = reportOf(report);
+  }
+
+  get report(): LoadReport {
+    if (this.latestReport.isPacking) {
+      this.latestReport = reportOf(unwrap(native().loadReport(this.handle)) as WireReport);
+    }
+    return this.latestReport;
   }
 
   /** Without a signature, any model is taken. */

@@ -28,7 +28,7 @@ final class MemorySampler {
   private long slotNanos = INTERVAL_NANOS;
   private int lastSlot;
   private long lastBytes;
-  private long privatePeak;
+  private volatile long privatePeak;
   private long javaHeapPeak;
 
   MemorySampler() throws IOException {

@@ -1,6 +1,7 @@
 """Fetches tools from conda-forge into the user's cache, without root."""
 
 import asyncio
+from collections.abc import Sequence
 from pathlib import Path
 
 from sdkgen.cache import cache_root, cached_folder, digest
@@ -9,29 +10,31 @@ from sdkgen.errors import MissingToolError
 from sdkgen.toolchain.machine import host_machine
 
 
-def conda_environment(spec: str, *, instead: str, dependencies: bool = True) -> Path:
+def conda_environment(
+    spec: str, *, instead: str, dependencies: bool = True, also: Sequence[str] = ()
+) -> Path:
     """The folder that has a package's bin, lib and include. `instead` says how to do without."""
     name = spec.split()[0]
 
     def fill(folder: Path) -> None:
         notice(f"Fetching {spec} into {folder}")
         try:
-            asyncio.run(_install(spec, None if dependencies else name, folder))
+            asyncio.run(_install([spec, *also], None if dependencies else name, folder))
         # Rattler's errors share no base class.
         except Exception as error:
             raise MissingToolError(f"Cannot fetch {name} ({error}). {instead}") from error
 
-    root = cached_folder(f"conda/{name}-{digest(spec, str(dependencies))}", fill)
+    root = cached_folder(f"conda/{name}-{digest(spec, str(dependencies), *also)}", fill)
     return root / "Library" if host_machine().system == "win32" else root
 
 
-async def _install(spec: str, only: str | None, folder: Path) -> None:
+async def _install(specs: list[str], only: str | None, folder: Path) -> None:
     from rattler import Gateway, VirtualPackage, install, solve
 
     downloads = cache_root() / "conda/downloads"
     records = await solve(
         ["conda-forge"],
-        [spec],
+        specs,
         gateway=Gateway(cache_dir=downloads / "index"),
         virtual_packages=VirtualPackage.detect(),
     )

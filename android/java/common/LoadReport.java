@@ -18,6 +18,7 @@ public final class LoadReport {
   private final List<String> notes;
   private final String runtimeVersion;
   private final double loadMillis;
+  private final boolean packing;
 
   /** Called from native code. */
   LoadReport(
@@ -31,7 +32,8 @@ public final class LoadReport {
       String[] providers,
       String[] notes,
       String runtimeVersion,
-      double loadMillis) {
+      double loadMillis,
+      boolean packing) {
     this.source = source;
     this.route = Route.values()[route];
     this.weights = WeightsMode.values()[weights];
@@ -43,6 +45,7 @@ public final class LoadReport {
     this.notes = Collections.unmodifiableList(Arrays.asList(notes));
     this.runtimeVersion = runtimeVersion;
     this.loadMillis = loadMillis;
+    this.packing = packing;
   }
 
   /** The source, with its location resolved. */
@@ -70,12 +73,12 @@ public final class LoadReport {
     return copiedBytes;
   }
 
-  /** Packed weights that are mapped from the cache. */
+  /** Packed and optimized weights that are mapped from the cache. */
   public long getCachedBytes() {
     return cachedBytes;
   }
 
-  /** Packed weights that this load wrote to the cache. */
+  /** All that this load wrote to the cache, with the files that it removed again. */
   public long getCacheWrittenBytes() {
     return cacheWrittenBytes;
   }
@@ -98,6 +101,11 @@ public final class LoadReport {
   /** How long the load took. */
   public double getLoadMillis() {
     return loadMillis;
+  }
+
+  /** Whether the weights are still being packed in the background. A later report says more. */
+  public boolean isPacking() {
+    return packing;
   }
 
   @Override

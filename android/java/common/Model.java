@@ -10,7 +10,8 @@ public abstract class Model extends NativeResource {
   private static final long ALLOCATE = -1;
 
   private final int outputCount;
-  private final LoadReport report;
+  private final Object reportLock = new Object();
+  private volatile LoadReport report;
 
   Model(Signature signature, ModelSource source, LoadOptions options) {
     super(Loading.load(signature, source, options));
@@ -20,6 +21,9 @@ public abstract class Model extends NativeResource {
 
   /** How the model was loaded: what was mapped, what was copied and why, and what runs it. */
   public final LoadReport loadReport() {
+    if (report.isPacking()) {
+      updateReport();
+    }
     return report;
   }
 
@@ -36,7 +40,17 @@ public abstract class Model extends NativeResource {
   @Override
   public final void close() {
     Native.closeModel(handle);
+    updateReport();
     super.close();
+  }
+
+  /** It locks, so that no thread asks native code once {@link #close} has read the last report. */
+  private void updateReport() {
+    synchronized (reportLock) {
+      if (report.isPacking()) {
+        report = Native.report(this);
+      }
+    }
   }
 
   /** Fills {@code outputs}. {@code selection} and {@code options} may be null. */

@@ -2,7 +2,7 @@ package sdkgen.runtime;
 
 import java.io.File;
 
-/** The folder of packed weights and streamed copies. All of it can be rebuilt. */
+/** The folder of optimized graphs, packed weights and streamed copies. All of it can be rebuilt. */
 public final class ModelCache {
   private ModelCache() {}
 
@@ -19,6 +19,16 @@ public final class ModelCache {
   /** Removes what the SDK keeps in {@code folder}, except what an open model uses. */
   public static void clear(File folder) {
     Native.clearCache(pathOf(folder));
+  }
+
+  /**
+   * Removes what the SDK keeps in {@code folder} for one model. What an open model uses goes when
+   * that is closed. Returns whether there was anything.
+   *
+   * @param modelName the name of the model's generated class, without its package
+   */
+  public static boolean remove(File folder, String modelName) {
+    return Native.removeFromCache(pathOf(folder), ModelException.notNull(modelName, "modelName"));
   }
 
   private static String pathOf(File folder) {

@@ -40,6 +40,16 @@ public final class ModelRuntime {
     return Native.runtimeVersion();
   }
 
+  /**
+   * Gives the memory that open models keep for later runs back to the system. Call it from {@code
+   * onTrimMemory}, on any thread. Runs that are in flight go on, and the next are a little slower.
+   */
+  public static void trimMemory() {
+    if (started) {
+      Native.trimMemory();
+    }
+  }
+
   static void start() {
     if (!started) {
       startOnce();

@@ -87,6 +87,10 @@ final class Native {
 
   static native void clearCache(String folder);
 
+  static native boolean removeFromCache(String folder, String modelName);
+
+  static native void trimMemory();
+
   static native String verifyManifest(String location, NativeResource cancellation);
 
   static native int descriptorNumber(FileDescriptor descriptor);

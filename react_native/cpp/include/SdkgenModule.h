@@ -17,14 +17,18 @@ class JSI_EXPORT SdkgenModule : public NativeSdkgenModuleCxxSpec<SdkgenModule> {
   jsi::Object close(jsi::Runtime& js, jsi::Object model, jsi::Function listener);
   jsi::Object cacheSize(jsi::Runtime& js, jsi::String folder, jsi::Function listener);
   jsi::Object clearCache(jsi::Runtime& js, jsi::String folder, jsi::Function listener);
+  jsi::Object removeFromCache(jsi::Runtime& js, jsi::String folder, jsi::String modelName,
+                              jsi::Function listener);
   jsi::Object verifyManifest(jsi::Runtime& js, jsi::String location, jsi::Function listener);
   void cancel(jsi::Runtime& js, jsi::Object task);
 
   jsi::Object endProfiling(jsi::Runtime& js, jsi::Object model);
+  jsi::Object loadReport(jsi::Runtime& js, jsi::Object model);
   jsi::Object allocate(jsi::Runtime& js, double type, jsi::Array shape);
   jsi::Object convertFloats(jsi::Runtime& js, jsi::Object tensor, double type);
   jsi::Object defaultCacheFolder(jsi::Runtime& js);
   jsi::Object runtimeVersion(jsi::Runtime& js);
+  void trimMemory(jsi::Runtime& js);
   void setTelemetryEnabled(jsi::Runtime& js, bool enabled);
   bool isTelemetryEnabled(jsi::Runtime& js);
 };

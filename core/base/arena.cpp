@@ -1,0 +1,134 @@
+#include "arena.h"
+
+#include <algorithm>
+#include <iterator>
+#include <new>
+#include <utility>
+
+namespace sdkgen_core {
+namespace {
+
+// Pages go back in chunks of this size, which is a multiple of every system's page size.
+constexpr std::size_t kChunk = 64U << 10U;
+// A region costs only addresses until it is used.
+constexpr std::size_t kSmallestRegion = 32U << 20U;
+constexpr std::uint64_t kRunsToKeep = 32;
+constexpr std::uint64_t kRunsBetweenSweeps = 16;
+
+std::size_t chunks_in(std::size_t size) { return (size + kChunk - 1) / kChunk; }
+
+}  // namespace
+
+bool Arena::Region::is_free() const {
+  return !holes.empty() && holes.begin()->first == 0 && holes.begin()->second == pages.size();
+}
+
+// The lowest range that fits, which keeps the pages in use together as shapes grow.
+void* Arena::Region::take(std::size_t size) {
+  const auto fits = [&](const auto& hole) { return hole.second - hole.first >= size; };
+  const auto found = std::find_if(holes.begin(), holes.end(), fits);
+  if (found == holes.end()) return nullptr;
+  auto hole = holes.extract(found);
+  const std::size_t begin = std::exchange(hole.key(), hole.key() + size);
+  if (hole.key() < hole.mapped()) holes.insert(std::move(hole));
+  return pages.data() + begin;
+}
+
+// Returns the range after it is joined with its neighbours.
+std::pair<std::size_t, std::size_t> Arena::Region::add_hole(std::size_t begin, std::size_t end) {
+  auto next = holes.lower_bound(begin);
+  if (next != holes.end() && next->first == end) {
+    end = next->second;
+    next = holes.erase(next);
+  }
+  if (next != holes.begin() && std::prev(next)->second == begin) begin = std::prev(next)->first;
+  holes[begin] = end;
+  return {begin, end};
+}
+
+// Concerns the whole chunks of a free range that were freed in `latest_run` or before.
+void Arena::Region::give_back(std::size_t begin, std::size_t end, std::uint64_t latest_run) {
+  for (std::size_t chunk = chunks_in(begin); chunk < end / kChunk; ++chunk) {
+    const std::size_t first = chunk;
+    while (chunk < end / kChunk && freed_in[chunk] != 0 && freed_in[chunk] <= latest_run) {
+      freed_in[chunk++] = 0;
+    }
+    if (chunk > first) pages.discard(first * kChunk, (chunk - first) * kChunk);
+  }
+}
+
+void* Arena::allocate(std::size_t size) noexcept {
+  const std::scoped_lock lock(mutex_);
+  for (Region& region : regions_) {
+    if (void* address = region.take(size)) return address;
+  }
+  try {
+    return allocate_in_new_region(size);
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+
+void* Arena::allocate_in_new_region(std::size_t size) {
+  // These are too small, and the new one can do their work.
+  regions_.remove_if([](const Region& region) { return region.is_free(); });
+  Region region;
+  // With room for a tensor that grows from run to run, if the system has the addresses.
+  for (const std::size_t wanted : {std::max(kSmallestRegion, size + (size / 2)), size}) {
+    if (region.pages.empty()) region.pages = Mapping::anonymous(chunks_in(wanted) * kChunk);
+  }
+  if (region.pages.empty()) return nullptr;
+  region.holes[0] = region.pages.size();
+  region.freed_in.resize(chunks_in(region.pages.size()));
+  return regions_.emplace_back(std::move(region)).take(size);
+}
+
+void Arena::release(void* address, std::size_t size) noexcept {
+  const std::scoped_lock lock(mutex_);
+  const auto offset_in = [&](const Region& region) {
+    return reinterpret_cast<std::uintptr_t>(address) -
+           reinterpret_cast<std::uintptr_t>(region.pages.data());
+  };
+  const auto region = std::find_if(regions_.begin(), regions_.end(), [&](const Region& each) {
+    return offset_in(each) < each.pages.size();
+  });
+  const std::size_t begin = offset_in(*region);
+  std::fill(region->freed_in.data() + (begin / kChunk),
+            region->freed_in.data() + chunks_in(begin + size), run_.load());
+  try {
+    const auto [from, to] = region->add_hole(begin, begin + size);
+    if (is_keeping_) return;
+    region->give_back(from, to, UINT64_MAX);
+    if (region->is_free()) regions_.erase(region);
+  } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the range stays unused.
+  }
+}
+
+void Arena::end_run() {
+  const std::uint64_t run = ++run_;
+  if (run > kRunsToKeep && run % kRunsBetweenSweeps == 0) give_back(run - kRunsToKeep);
+}
+
+void Arena::trim() { give_back(UINT64_MAX); }
+
+void Arena::stop_keeping() {
+  {
+    const std::scoped_lock lock(mutex_);
+    is_keeping_ = false;
+  }
+  trim();
+}
+
+void Arena::give_back(std::uint64_t latest_run) {
+  const std::scoped_lock lock(mutex_);
+  for (Region& region : regions_) {
+    for (const auto& [begin, end] : region.holes) region.give_back(begin, end, latest_run);
+  }
+  regions_.remove_if([](const Region& region) {
+    const auto is_absent = [](std::uint64_t run) { return run == 0; };
+    return region.is_free() &&
+           std::all_of(region.freed_in.begin(), region.freed_in.end(), is_absent);
+  });
+}
+
+}  // namespace sdkgen_core

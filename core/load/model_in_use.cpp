@@ -1,0 +1,120 @@
+#include "model_in_use.h"
+
+#include <cstdlib>
+#include <shared_mutex>
+#include <utility>
+
+#include "../base/heap.h"
+
+namespace sdkgen_core {
+namespace {
+
+// ONNX Runtime's globals are destroyed when the process exits, so no packing may run by then.
+struct Exit {
+  Cancellation begun;
+  std::shared_mutex packing;
+};
+
+Exit& process_exit() {
+  static auto* const instance = new Exit;
+  return *instance;
+}
+
+void stop_all_packing() {
+  process_exit().begun.cancel();
+  const std::scoped_lock none_left(process_exit().packing);
+}
+
+}  // namespace
+
+ModelInUse::~ModelInUse() {
+  stop_->cancel();
+  if (packer_.joinable()) packer_.join();
+  model_.reset();
+  trim_heap();
+}
+
+void ModelInUse::start_packing(Packing packing, bool runs_wait) {
+  runs_wait_ = runs_wait;
+  is_packing_ = true;
+  packer_ = std::thread(&ModelInUse::pack, this, std::move(packing));
+}
+
+void ModelInUse::pack(Packing packing) noexcept {
+  const std::shared_lock before_exit(process_exit().packing);
+  std::shared_ptr<const LoadedModel> other;
+  std::exception_ptr failure;
+  try {
+    const Cancellation::Watch watch(&process_exit().begun, [this] { stop_->cancel(); });
+    other = std::make_shared<LoadedModel>(packing(stop_));
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  packing = nullptr;
+  {
+    const std::scoped_lock lock(mutex_);
+    if (other) model_.swap(other);
+    failure_ = std::move(failure);
+    is_packing_ = false;
+  }
+  packing_ended_.notify_all();
+  other.reset();
+  trim_heap();
+}
+
+void ModelInUse::offer(LoadedModel model) {
+  if (packer_.joinable()) {
+    // Handlers run in reverse order, and by now ONNX Runtime has made its globals.
+    [[maybe_unused]] static const int registered = std::atexit(stop_all_packing);
+  }
+  const auto offered = std::make_shared<LoadedModel>(std::move(model));
+  const std::scoped_lock lock(mutex_);
+  if (!model_) model_ = offered;
+}
+
+void ModelInUse::require_model(Cancellation* cancellation) {
+  if (current()) return;
+  wait_for_packing(cancellation);
+  if (!model_) std::rethrow_exception(failure_);
+}
+
+void ModelInUse::wait_for_packing(Cancellation* cancellation) const {
+  const Cancellation::Watch watch(cancellation, [this] {
+    const std::scoped_lock lock(mutex_);
+    packing_ended_.notify_all();
+  });
+  {
+    std::unique_lock lock(mutex_);
+    packing_ended_.wait(lock, [&] {
+      return !is_packing_ || (cancellation != nullptr && cancellation->is_cancelled());
+    });
+  }
+  Cancellation::check(cancellation);
+}
+
+std::shared_ptr<const LoadedModel> ModelInUse::for_run(Cancellation* cancellation) const {
+  if (!is_packing_) return model_;
+  if (runs_wait_) wait_for_packing(cancellation);
+  return current();
+}
+
+std::shared_ptr<const LoadedModel> ModelInUse::current() const {
+  const std::scoped_lock lock(mutex_);
+  return model_;
+}
+
+LoadReport ModelInUse::report() const {
+  const std::scoped_lock lock(mutex_);
+  LoadReport result = model_->report;
+  result.load_milliseconds = load_milliseconds_;
+  result.is_packing = is_packing_;
+  try {
+    if (failure_) std::rethrow_exception(failure_);
+  } catch (...) {
+    result.notes.push_back(std::string("The weights stay mapped, which makes runs slower, ") +
+                           "because packing them failed. " + current_error().what());
+  }
+  return result;
+}
+
+}  // namespace sdkgen_core

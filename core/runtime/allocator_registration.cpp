@@ -1,0 +1,91 @@
+#include "allocator_registration.h"
+
+#include <sys/file.h>
+
+#include <cerrno>
+#include <chrono>
+#include <cstdlib>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+#include "../base/posix_file.h"
+#include "runtime.h"
+
+namespace sdkgen_core {
+namespace {
+
+struct Registration : OrtAllocator {
+  explicit Registration(AllocatorFunctions given) : OrtAllocator{}, functions(given) {
+    // The last version that has these three functions alone.
+    version = 17;
+    Alloc = [](OrtAllocator* self, std::size_t size) {
+      return static_cast<Registration*>(self)->functions.allocate(size);
+    };
+    Free = [](OrtAllocator* self, void* address) {
+      static_cast<Registration*>(self)->functions.release(address);
+    };
+    Info = [](const OrtAllocator*) -> const OrtMemoryInfo* { return runtime().cpu_memory; };
+  }
+
+  const AllocatorFunctions functions;
+  std::mutex mutex;
+  unsigned users = 0;
+  File turn;
+};
+
+// Sessions and their outputs use it for as long as they live, so it is never destroyed.
+Registration& registration(AllocatorFunctions at_first = {}) {
+  static auto* const instance = new Registration(at_first);
+  return *instance;
+}
+
+// SDKs share no symbol, so they lock a folder that stands for the process or the app.
+File open_process_lock() {
+  File lock = File::open("/proc/self");
+  if (lock.is_open()) return lock;
+  const char* temporary = std::getenv("TMPDIR");
+  return File::open(temporary != nullptr ? temporary : "/tmp");
+}
+
+// Closing is not enough if a child process has inherited the descriptor.
+void end_turn(File turn) { ::flock(turn.descriptor(), LOCK_UN); }
+
+// False while it is another SDK's turn.
+bool try_to_register(Registration& own) {
+  const std::scoped_lock lock(own.mutex);
+  if (own.users == 0) {
+    File turn = open_process_lock();
+    if (::flock(turn.descriptor(), LOCK_EX | LOCK_NB) != 0) {
+      if (errno == EWOULDBLOCK || errno == EINTR) return false;
+      throw Error(ErrorCode::kCacheUnavailable,
+                  "Cannot lock the allocator: " + last_system_error());
+    }
+    if (OrtStatus* failure = ort().RegisterAllocator(runtime().environment, &own)) {
+      end_turn(std::move(turn));
+      throw_status(failure, ErrorCode::kCacheUnavailable);
+    }
+    own.turn = std::move(turn);
+  }
+  ++own.users;
+  return true;
+}
+
+}  // namespace
+
+void register_allocator(AllocatorFunctions functions, const Cancellation* cancellation) {
+  while (!try_to_register(registration(functions))) {
+    Cancellation::check(cancellation);
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+}
+
+void unregister_allocator() {
+  Registration& own = registration();
+  const std::scoped_lock lock(own.mutex);
+  if (--own.users > 0) return;
+  ignore(ort().UnregisterAllocator(runtime().environment, runtime().cpu_memory));
+  end_turn(std::move(own.turn));
+}
+
+}  // namespace sdkgen_core

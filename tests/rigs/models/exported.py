@@ -1,0 +1,141 @@
+"""Models as the usual exporters make them from public weights, with inputs of a realistic size.
+
+python -m tests.rigs.models.exported    exports them all, once, and prints where they are
+"""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import onnx
+
+from sdkgen.cache import cached_folder, digest
+from sdkgen.harness.inputs.generated import generate_inputs
+from sdkgen.harness.protocol.value_file import Value
+from sdkgen.model.reader import read_model
+from sdkgen.toolchain.conda import conda_environment
+from sdkgen.toolchain.process import run_tool
+from tests.rigs.downloads import minilm
+
+_SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+_OPTIMUM = ("optimum-onnx==0.1.0", "onnx==1.24.*", "onnxruntime==1.32.*", "onnxscript==0.7.*")
+_GENAI = ("onnxruntime-genai==0.18.0", "onnx-ir==1.2.*", "transformers==5.*")
+TOKENS = 16
+
+
+def _export(name: str, packages: tuple[str, ...], command: Callable[[Path], list]) -> Path:
+    """Each exporter has its own packages, since they need different releases of transformers."""
+
+    def fill(folder: Path) -> None:
+        # PyPI's PyTorch would bring gigabytes of GPU libraries.
+        torch = conda_environment(
+            "pytorch-cpu 2.13.*", also=("python 3.11.*", "pip"), instead="The exporters need it."
+        )
+
+        def install(target: Path) -> None:
+            run_tool([torch / "bin/python", "-m", "venv", "--system-site-packages", target])
+            run_tool([target / "bin/python", "-m", "pip", "install", "--quiet", *packages])
+
+        python = cached_folder(f"exporters/{digest(*packages)}", install) / "bin/python"
+        env = {"LD_LIBRARY_PATH": str(torch / "lib"), "ORT_DISABLE_TELEMETRY": "1"}
+        run_tool([python, "-m", *command(folder)], cwd=folder, env=env)
+
+    return cached_folder(f"models/{name}-{digest(*packages)}", fill)
+
+
+def _by_optimum(repository: str, task: str) -> Path:
+    exporter = ["optimum.exporters.onnx", "--model", repository, "--task", task]
+    return _export(repository.split("/")[1], _OPTIMUM, lambda folder: [*exporter, folder])
+
+
+def _converted(name: str, source: Path, convert: Callable[[Path], object]) -> Path:
+    key = f"models/{name}-{digest(str(source))}"
+    return cached_folder(key, lambda folder: convert(folder / "model.onnx")) / "model.onnx"
+
+
+def _whisper() -> Path:
+    return _by_optimum("openai/whisper-tiny", "automatic-speech-recognition-with-past")
+
+
+def whisper_decoder() -> Path:
+    return _whisper() / "decoder_model_merged.onnx"
+
+
+def whisper_encoder_float16() -> Path:
+    from onnxruntime.transformers.float16 import convert_float_to_float16
+
+    source = _whisper() / "encoder_model.onnx"
+
+    def halve(path: Path) -> None:
+        onnx.save(convert_float_to_float16(onnx.load(source), keep_io_types=True), path)
+
+    return _converted("whisper-encoder-float16", source, halve)
+
+
+def resnet() -> Path:
+    return _by_optimum("microsoft/resnet-50", "image-classification") / "model.onnx"
+
+
+def resnet_int8() -> Path:
+    from onnxruntime import quantization
+
+    class OnePicture(quantization.CalibrationDataReader):
+        def __init__(self):
+            self._left = [inputs_for(resnet())]
+
+        def get_next(self):
+            return self._left.pop() if self._left else None
+
+    def quantize(path: Path) -> None:
+        unsigned = quantization.QuantType.QUInt8
+        quantization.quantize_static(resnet(), path, OnePicture(), activation_type=unsigned)
+
+    return _converted("resnet-50-int8", resnet(), quantize)
+
+
+def smol_float32() -> Path:
+    return _by_optimum(_SMOL, "text-generation-with-past") / "model.onnx"
+
+
+def smol_int4() -> Path:
+    builder = ["onnxruntime_genai.models.builder", "--model_name", _SMOL, "--precision", "int4"]
+    builder += ["--execution_provider", "cpu", "--extra_options", "hf_token=false"]
+    return _export("smol-int4", _GENAI, lambda folder: [*builder, "-o", folder]) / "model.onnx"
+
+
+REAL_MODELS = {
+    "MiniLM": minilm,
+    "Whisper encoder, float16": whisper_encoder_float16,
+    "Whisper decoder, merged": whisper_decoder,
+    "ResNet-50": resnet,
+    "ResNet-50, int8": resnet_int8,
+    "SmolLM2, float32": smol_float32,
+    "SmolLM2, int4": smol_int4,
+}
+
+
+@cache
+def inputs_for(model: Path) -> dict[str, Value]:
+    """16 tokens, one picture of 224 by 224 or 30 s of sound, and nothing in a key-value cache."""
+    random = np.random.default_rng(0)
+    known = {
+        "input_ids": random.integers(100, 20_000, (1, TOKENS)),
+        "attention_mask": np.ones((1, TOKENS), np.int64),
+        "token_type_ids": np.zeros((1, TOKENS), np.int64),
+        "position_ids": np.arange(TOKENS)[None],
+        "pixel_values": random.random((1, 3, 224, 224), np.float32),
+        "input_features": random.random((1, 80, 3000), np.float32),
+        "encoder_hidden_states": random.random((1, 1500, 384), np.float32),
+        "use_cache_branch": np.array([False]),
+    }
+    head_size = 64
+    return {
+        name: known[name] if name in known else np.zeros((1, past.shape[1], 0, head_size), "f")
+        for name, past in generate_inputs(read_model(model), {}).items()
+    }
+
+
+if __name__ == "__main__":
+    for title, make in REAL_MODELS.items():
+        print(f"{title}: {make()}")
