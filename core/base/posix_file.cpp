@@ -212,6 +212,12 @@ void Mapping::discard(std::size_t offset, std::size_t size) const {
 #endif
 }
 
+void Mapping::prefer_large_pages() const {
+#ifdef MADV_HUGEPAGE
+  ::madvise(pages_, length_, MADV_HUGEPAGE);
+#endif
+}
+
 bool Mapping::flush() const { return ::msync(pages_, length_, MS_SYNC) == 0; }
 
 std::size_t page_size() {

@@ -90,6 +90,8 @@ class Mapping {
   Mapping replace_with(const File& file);
   // Gives whole pages of an anonymous mapping back to the system. What they held is lost.
   void discard(std::size_t offset, std::size_t size) const;
+  // Asks for fewer and larger pages, which are much quicker to fault in, where the system has them.
+  void prefer_large_pages() const;
   // Hands what was written through the mapping to its file. False, with `errno` set, if it fails.
   bool flush() const;
 

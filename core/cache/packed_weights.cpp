@@ -18,7 +18,7 @@ constexpr std::size_t kSmallestBuffer = 32U << 10U;
 // Scratch is quicker than discarding, so a model may use a part of its own size for it.
 constexpr std::uint64_t kLeastScratch = 6U << 20U;
 constexpr std::uint64_t kMostScratch = 24U << 20U;
-constexpr std::uint64_t kModelPerScratch = 16;
+constexpr std::uint64_t kModelPerScratch = 10;
 constexpr std::size_t kHeadSize = 256U << 10U;
 // A buffer that holds pointers, as one of strings does, differs at every load. Up to this much of
 // such buffers stays in memory, instead of being written each time.
@@ -34,25 +34,34 @@ std::string_view bytes_of(const Mapping& pages) {
   return {reinterpret_cast<const char*>(pages.data()), pages.size()};
 }
 
+std::size_t sample_offset(std::size_t index, std::size_t size) {
+  return index * ((size - kSampleSize) / (kSampleCount - 1));
+}
+
 Samples samples_of(std::string_view bytes) {
   Samples samples{};
-  const std::size_t stride = (bytes.size() - kSampleSize) / (kSampleCount - 1);
   for (std::size_t i = 0; i < kSampleCount; ++i) {
-    bytes.copy(samples.data() + (i * kSampleSize), kSampleSize, i * stride);
+    bytes.copy(samples.data() + (i * kSampleSize), kSampleSize, sample_offset(i, bytes.size()));
   }
   return samples;
 }
 
-// A large buffer's file is named after its size, then its head, then all its content.
-std::string size_prefix(std::size_t size) { return "large-" + std::to_string(size) + "-"; }
-
-std::string head_prefix(const Mapping& pages) {
-  return size_prefix(pages.size()) + ContentHash::of(bytes_of(pages).substr(0, kHeadSize)) + "-";
+// The pages can then be written from end to end, and never take much memory.
+void start_discarding(const Mapping& pages, std::optional<Repeater>& discarder) {
+  // A fast core touches about a megabyte of new pages in this time.
+  std::chrono::microseconds interval(500);
+  // Large pages halve the time of packing, but let a few megabytes more pile up. One that is
+  // discarded while it is being written must be cleared again, so they are discarded less often.
+  constexpr std::size_t kSmallestForLargePages = 64U << 20U;
+  if (pages.size() >= kSmallestForLargePages) {
+    pages.prefer_large_pages();
+    interval *= 2;
+  }
+  discarder.emplace(interval, [&pages] { pages.discard(kHeadSize, pages.size() - kHeadSize); });
 }
 
-std::string large_name(const Mapping& pages) {
-  return head_prefix(pages) + ContentHash::of(bytes_of(pages));
-}
+// A file is named after its buffer's size, then its samples, then all its content.
+std::string size_prefix(std::size_t size) { return "packed-" + std::to_string(size) + "-"; }
 
 std::string without_last_part(const std::string& name) { return name.substr(0, name.rfind('-')); }
 
@@ -67,6 +76,23 @@ PackedWeights::PackedWeights(EntryWriter& writer, const LoadOptions& options, Pl
           std::clamp(plan_.expected_bytes / kModelPerScratch, kLeastScratch, kMostScratch))),
       stop_load_(std::move(stop_load)),
       earlier_names_(plan_.earlier ? plan_.earlier->names() : std::set<std::string>()) {}
+
+bool PackedWeights::is_sealed(std::size_t size) const {
+  return plan_.earlier && plan_.earlier->sealed(size_prefix(size));
+}
+
+std::string_view PackedWeights::sampled_part(const Mapping& pages) const {
+  return bytes_of(pages).substr(0, is_large(pages.size()) ? kHeadSize : pages.size());
+}
+
+std::string PackedWeights::fingerprint_of(const Mapping& pages) const {
+  const Samples samples = samples_of(sampled_part(pages));
+  return size_prefix(pages.size()) + ContentHash::of({samples.data(), samples.size()}) + "-";
+}
+
+std::string PackedWeights::name_of(const Mapping& pages) const {
+  return fingerprint_of(pages) + ContentHash::of(bytes_of(pages));
+}
 
 void* PackedWeights::allocate(std::size_t size) noexcept {
   if (failure_ || size < kSmallestBuffer) return nullptr;
@@ -107,20 +133,23 @@ void PackedWeights::add_pending(std::size_t size) {
   }
   buffer.pages = &lend_pages(std::move(pages));
   const bool may_be_tensor = size - std::min(size, 2 * page_size()) <= plan_.most_tensor_memory;
-  if (!may_be_tensor && plan_.earlier && plan_.earlier->sealed(size_prefix(size))) {
-    buffer.discarder.emplace(*buffer.pages, kHeadSize);
+  if (is_large(size) && !may_be_tensor && is_sealed(size)) {
+    start_discarding(*buffer.pages, buffer.discarder);
   }
 }
 
-// Always zeroed, so that padding compares equal from one load to the next. Clearing pages that are
-// already present is far cheaper than faulting in new ones, and a model has few sizes of weights.
+// What will be looked at is zeroed, so that padding is the same from one load to the next. Pages
+// that are already present are far cheaper than new ones, and a model has few sizes of weights.
 Mapping PackedWeights::scratch(std::size_t size) {
   const auto has_size = [&](const Mapping& spare) { return spare.size() == size; };
   if (const auto spare = std::find_if(spares_.begin(), spares_.end(), has_size);
       spare != spares_.end()) {
     Mapping pages = std::move(*spare);
     spares_.erase(spare);
-    std::memset(pages.data(), 0, size);
+    for (std::size_t i = 0; i < kSampleCount; ++i) {
+      std::memset(pages.data() + sample_offset(i, size), 0, kSampleSize);
+    }
+    if (!is_sealed(size)) std::memset(pages.data(), 0, size);
     return pages;
   }
   std::size_t total = size;
@@ -130,13 +159,13 @@ Mapping PackedWeights::scratch(std::size_t size) {
 }
 
 void PackedWeights::release(const Mapping& pages) noexcept {
-  held_large_names_.erase(&pages);
+  held_names_.erase(&pages);
   const auto is_this = [&](const Pending& buffer) { return buffer.pages == &pages; };
   const auto buffer = std::find_if(pending_.begin(), pending_.end(), is_this);
   if (buffer == pending_.end()) return;
   try {
     if (buffer->backing) {
-      large_names_.insert(large_name(pages));
+      seen_names_.insert(name_of(pages));
       writer_.add_temporary(pages.size());
     }
     pending_.erase(buffer);
@@ -147,9 +176,7 @@ void PackedWeights::release(const Mapping& pages) noexcept {
 
 void PackedWeights::settle_filled() {
   for (auto buffer = pending_.begin(); buffer != pending_.end();) {
-    const std::string_view bytes = bytes_of(*buffer->pages);
-    const std::string_view visible = is_large(bytes.size()) ? bytes.substr(0, kHeadSize) : bytes;
-    if (pending_.size() < kMostUnfilled && samples_of(visible) == Samples{}) {
+    if (pending_.size() < kMostUnfilled && samples_of(sampled_part(*buffer->pages)) == Samples{}) {
       ++buffer;
     } else {
       settle(*buffer);
@@ -172,23 +199,14 @@ void PackedWeights::settle(Pending& buffer) {
 // A closed file leaves the buffer in memory.
 File PackedWeights::file_for(Pending& buffer) {
   const Mapping& pages = *buffer.pages;
-  if (!is_large(pages.size())) {
-    // Files are named after samples of their content, so the order of packing does not matter.
-    const Samples samples = samples_of(bytes_of(pages));
-    std::string name = "small-" + std::to_string(pages.size()) + "-" +
-                       ContentHash::of({samples.data(), samples.size()});
-    name += "-" + std::to_string(fingerprint_counts_[name]++);
-    return file_equal_to(pages, name);
-  }
-  if (buffer.discarder) {
-    buffer.discarder.reset();
-    const auto name = plan_.earlier ? plan_.earlier->sealed(head_prefix(pages)) : std::nullopt;
-    File file = name ? open_kept(*name, pages.size()) : File();
-    if (!file.is_open()) throw Stale();
-    return file;
-  }
-  const std::string name = large_name(pages);
-  large_names_.insert(held_large_names_[&pages] = name);
+  const bool was_discarded = buffer.discarder.has_value();
+  buffer.discarder.reset();
+  const auto sealed = plan_.earlier ? plan_.earlier->sealed(fingerprint_of(pages)) : std::nullopt;
+  if (File file = sealed ? open_kept(*sealed, pages.size()) : File(); file.is_open()) return file;
+  if (was_discarded) throw Stale();
+
+  const std::string name = name_of(pages);
+  seen_names_.insert(held_names_[&pages] = name);
   if (!buffer.backing) return file_equal_to(pages, name);
   if (names_.count(name) > 0) {
     writer_.add_temporary(pages.size());
@@ -231,19 +249,28 @@ bool PackedWeights::count_as_cached(const std::string& name, std::uint64_t size)
   return is_first;
 }
 
-// A later load decides by a buffer's size alone whether to discard it. So every buffer of that
-// size must be told from the others by its head, and none may be a kernel's own scratch.
-bool PackedWeights::may_be_sealed(const std::string& name) const {
-  if (plan_.earlier) return plan_.earlier->sealed(name).has_value();
-  if (large_names_.count(name) == 0) return false;
-  const std::string prefix = without_last_part(without_last_part(name)) + "-";
-  std::set<std::string> heads;
-  return std::all_of(large_names_.begin(), large_names_.end(), [&](const std::string& other) {
-    const auto is_other = [&](const auto& held) { return held.second == other; };
-    return !starts_with(other, prefix) ||
-           (heads.insert(without_last_part(other)).second &&
-            std::any_of(held_large_names_.begin(), held_large_names_.end(), is_other));
-  });
+// A later load decides by a buffer's size alone how to treat it. So for a size to be sealed, its
+// samples must tell every buffer of that size from the others, and none may be a kernel's scratch.
+FileList PackedWeights::list() const {
+  std::set<std::string> held;
+  for (const auto& [pages, name] : held_names_) held.insert(name);
+  std::set<std::string> fingerprints;
+  std::set<std::string> unsealed_sizes;
+  const auto size_in = [](const std::string& name) {
+    return without_last_part(without_last_part(name));
+  };
+  for (const std::string& name : seen_names_) {
+    const bool is_distinct = fingerprints.insert(without_last_part(name)).second;
+    // Only a first load has seen all the buffers.
+    if (!is_distinct || held.count(name) == 0 || plan_.earlier)
+      unsealed_sizes.insert(size_in(name));
+  }
+  FileList result;
+  for (const std::string& name : names_) {
+    unsealed_sizes.count(size_in(name)) == 0 ? result.seal(*writer_.entry(), name)
+                                             : result.add(name);
+  }
+  return result;
 }
 
 void PackedWeights::rethrow_failure() const {
@@ -255,11 +282,7 @@ std::set<std::string> PackedWeights::finish() {
   for (Pending& buffer : std::exchange(pending_, {})) settle(buffer);
   std::set<std::string> kept = names_;
   if (!plan_.earlier || (has_written_ && names_ != earlier_names_)) {
-    FileList list;
-    for (const std::string& name : names_) {
-      may_be_sealed(name) ? list.seal(*writer_.entry(), name) : list.add(name);
-    }
-    writer_.store(kListName, list.text());
+    writer_.store(kListName, list().text());
   } else {
     kept.insert(earlier_names_.begin(), earlier_names_.end());
   }

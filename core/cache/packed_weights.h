@@ -8,26 +8,27 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "../base/errors.h"
+#include "../base/repeater.h"
 #include "../runtime/allocator.h"
 #include "../tables/options.h"
 #include "entry_writer.h"
 #include "file_list.h"
-#include "page_discarder.h"
 
 namespace sdkgen_core {
 
 // Moves the weights that ONNX Runtime packs during one load out of private memory.
 //
 // ONNX Runtime packs each weight into a scratch buffer from here, and has no way to skip that. Once
-// it has moved on, the buffer is compared with its file in the cache, which is written only if it
-// differs, and the file is mapped over the buffer.
+// it has moved on, the buffer's file is mapped over it. The first load writes and seals the files.
+// A later one finds each by the buffer's size and samples of its content. Where those do not tell
+// two buffers apart, the files are not sealed, and every load hashes and compares the whole.
 //
-// A large buffer would be too much scratch. The first load packs it straight into its file, and
-// seals that. Later loads discard all but the buffer's head as it is written, and map the sealed
-// file that has the same size and head.
+// A large buffer would be too much scratch. The first load packs it straight into its file. Later
+// loads discard all but its head as it is written, and take the samples from that.
 class PackedWeights : public WeightBuffers {
  public:
   static constexpr const char* kListName = "packed.list";
@@ -67,10 +68,14 @@ class PackedWeights : public WeightBuffers {
   struct Pending {
     Mapping* pages = nullptr;
     std::optional<PartialFile> backing;
-    std::optional<PageDiscarder> discarder;
+    std::optional<Repeater> discarder;
   };
 
   bool is_large(std::size_t size) const { return size > largest_scratch_; }
+  bool is_sealed(std::size_t size) const;
+  std::string_view sampled_part(const Mapping& pages) const;
+  std::string fingerprint_of(const Mapping& pages) const;
+  std::string name_of(const Mapping& pages) const;
   Mapping scratch(std::size_t size);
   void add_pending(std::size_t size);
   void fail();
@@ -80,7 +85,7 @@ class PackedWeights : public WeightBuffers {
   File file_equal_to(const Mapping& pages, const std::string& name);
   File open_kept(const std::string& name, std::uint64_t size);
   bool count_as_cached(const std::string& name, std::uint64_t size);
-  bool may_be_sealed(const std::string& name) const;
+  FileList list() const;
 
   EntryWriter& writer_;
   const LoadOptions& options_;
@@ -93,10 +98,9 @@ class PackedWeights : public WeightBuffers {
   std::vector<Mapping> spares_;
   std::set<std::string> earlier_names_;
   std::set<std::string> names_;
-  std::map<std::string, unsigned> fingerprint_counts_;
-  // The name of every large buffer of a first load, and of those that ONNX Runtime still holds.
-  std::set<std::string> large_names_;
-  std::map<const Mapping*, std::string> held_large_names_;
+  // The name of every buffer that was hashed, and of those that ONNX Runtime still holds.
+  std::set<std::string> seen_names_;
+  std::map<const Mapping*, std::string> held_names_;
   std::uint64_t cached_bytes_ = 0;
   std::uint64_t private_bytes_ = 0;
   bool has_written_ = false;

@@ -91,8 +91,6 @@ LoadedModel CachedLoad::pack_some_graph(const LoadOptions& options, bool is_alon
     Cancellation::check(options.cancellation.get());
     job_.model->require_unchanged();
     if (error.code() != ErrorCode::kLoadFailed && error.code() != ErrorCode::kWrongModel) throw;
-    // An SDK for another model has the same name, and the entry is right for its own.
-    if (error.code() == ErrorCode::kWrongModel && !is_graph_new_) throw;
     optimized_.reset();
   }
   if (job_.model->is_onnx()) {

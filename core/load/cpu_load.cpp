@@ -86,7 +86,13 @@ std::function<LoadedModel()> CpuLoad::unpacked_maker() {
   if (!graph->lends_memory() && !job_->model->lends_memory()) job_->model->release_memory();
   return [job = job_, graph, report = cached_ ? cached_->report() : report_,
           entry = cached_ ? cached_->entry() : nullptr] {
-    SessionMaker maker(graph, job->options);
+    LoadOptions options = job->options;
+    if (is_slow_to_plan(graph->node_count())) {
+      // This mode makes no such plan. It costs each run a little, but only until the takeover.
+      options.execution_mode = ExecutionMode::kParallel;
+      options.inter_op_threads = 2;
+    }
+    SessionMaker maker(graph, options);
     maker.make_on_cpu(WeightsMode::kMapped, job->signature);
     LoadedModel model = maker.finish(report);
     model.dependencies.push_back(entry);

@@ -51,6 +51,7 @@ class Relocation {
       result.weights_name = copy(made, placements, writer.entry()->path());
     }
     for (const std::size_t index : made) placements[index].location = result.weights_name;
+    result.node_count = skeleton_.node_count();
     result.bytes = skeleton_.serialize(placements);
     return result;
   }

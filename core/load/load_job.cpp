@@ -65,9 +65,10 @@ Origin LoadJob::origin() const {
 }
 
 std::string LoadJob::cache_key() const {
-  std::vector<std::string> parts{origin().version, ort().GetBuildInfoString(), cpu_identity(),
-                                 model->layout(),
-                                 std::to_string(static_cast<int>(options.optimization))};
+  std::vector<std::string> parts{
+      origin().version, ort().GetBuildInfoString(),
+      cpu_identity(),   model->layout(),
+      signature.text(), std::to_string(static_cast<int>(options.optimization))};
   for (const auto& [name, size] : options.dimensions) {
     parts.push_back(name + "=" + std::to_string(size));
   }

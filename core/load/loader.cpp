@@ -1,5 +1,6 @@
 #include "loader.h"
 
+#include <atomic>
 #include <chrono>
 #include <cstring>
 #include <utility>
@@ -18,7 +19,6 @@ LoadedModel checked(const LoadJob& job, LoadedModel model) {
   return model;
 }
 
-// Both sessions are made at once, so the packed one is ready no later than without the option.
 void pack_in_background(const std::shared_ptr<LoadJob>& job, const std::shared_ptr<CpuLoad>& load,
                         ModelInUse& result) {
   const auto make_unpacked = load->unpacked_maker();
@@ -28,17 +28,34 @@ void pack_in_background(const std::shared_ptr<LoadJob>& job, const std::shared_p
     options.cancellation = stop;
     return checked(*job, load->finish(options));
   };
-  result.start_packing(packing, load->is_slow_unpacked());
+  // Two sessions that are made at once slow each other, so the one that runs first goes first.
+  const bool runs_wait = load->is_slow_unpacked();
+  if (runs_wait) result.start_packing(packing, runs_wait);
   try {
     result.offer(checked(*job, make_unpacked()));
   } catch (const Error& error) {
     // Some operators need their weights packed, and the packing finds out what else is wrong.
     if (error.code() != ErrorCode::kLoadFailed) throw;
   }
+  if (!runs_wait) result.start_packing(packing, runs_wait);
   result.require_model(job->options.cancellation.get());
 }
 
+// ONNX Runtime builds its tables of kernels with its first session, and keeps them. Between the
+// blocks of a large graph they would hold on to megabytes of the heap after that is closed.
+void build_kernel_tables_before(const PreparedModel& model) {
+  constexpr std::size_t kLargeNodeCount = 1000;
+  static std::atomic<bool> are_built{false};
+  if (are_built.exchange(true) || model.node_count() < kLargeNodeCount) return;
+  try {
+    // It takes a session of one node.
+    Value::sequence({}, ElementType::kFloat32);
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a reduced build may lack that node.
+  }
+}
+
 void load(const std::shared_ptr<LoadJob>& job, ModelInUse& result) {
+  build_kernel_tables_before(*job->model);
   if (auto model = load_with_providers(*job)) {
     result.offer(checked(*job, std::move(*model)));
     return;

@@ -63,16 +63,14 @@ void ModelInUse::pack(Packing packing) noexcept {
 }
 
 void ModelInUse::offer(LoadedModel model) {
-  if (packer_.joinable()) {
-    // Handlers run in reverse order, and by now ONNX Runtime has made its globals.
-    [[maybe_unused]] static const int registered = std::atexit(stop_all_packing);
-  }
   const auto offered = std::make_shared<LoadedModel>(std::move(model));
   const std::scoped_lock lock(mutex_);
   if (!model_) model_ = offered;
 }
 
 void ModelInUse::require_model(Cancellation* cancellation) {
+  // Handlers run in reverse order, and by now ONNX Runtime has made its globals.
+  [[maybe_unused]] static const int registered = std::atexit(stop_all_packing);
   if (current()) return;
   wait_for_packing(cancellation);
   if (!model_) std::rethrow_exception(failure_);

@@ -28,7 +28,7 @@ class ModelInUse {
   void start_packing(Packing packing, bool runs_wait);
   // It is dropped if the packed model is ready already.
   void offer(LoadedModel model);
-  // Throws what made the packing fail, if there is no other model.
+  // Follows `start_packing`. Throws what made the packing fail, if there is no other model.
   void require_model(Cancellation* cancellation);
   void set_load_milliseconds(double milliseconds) { load_milliseconds_ = milliseconds; }
 

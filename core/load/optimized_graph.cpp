@@ -5,6 +5,8 @@
 
 #include "../base/content_hash.h"
 #include "../base/heap.h"
+#include "../base/repeater.h"
+#include "../onnx/shape_removal.h"
 #include "../runtime/session_options.h"
 #include "graph_relocation.h"
 #include "session_maker.h"
@@ -15,6 +17,7 @@ namespace {
 constexpr const char* kGraphPrefix = "graph-";
 // A protobuf ends at 2 GiB, and the optimizer may turn a byte of a weight into four.
 constexpr std::uint64_t kSafeToSaveInline = 512U << 20U;
+constexpr std::chrono::milliseconds kTrimInterval(5);
 
 // ONNX Runtime saves in one of two ways. Inline, it leaves the untouched weights where they are,
 // but holds a second copy of all the others in memory. With a data file, it writes every weight.
@@ -43,6 +46,9 @@ void optimize(const LoadJob& job, const PartialFile& graph, const PartialFile* d
     set_config(session, "session.optimized_model_external_initializers_file_name",
                name_of(*data).c_str());
   }
+  // The optimizer frees a temporary beside each weight that it makes, and those add up.
+  std::optional<Repeater> trimmer;
+  if (job.model->sizes().rewritten > 0) trimmer.emplace(kTrimInterval, trim_holes_in_heap);
   // Unlike kMapped, it leaves every optimizer on.
   maker.make(WeightsMode::kHeap);
   job.signature.require_match(maker.session(), job.model->label());
@@ -77,10 +83,16 @@ FileList store(const LoadJob& job, EntryWriter& writer, Saving saving, bool& is_
   };
   const auto saved_graph = open(graph);
   const auto saved_data = data && status_of(data->path()) ? open(*data) : nullptr;
-  const RelocatedGraph relocated =
+  RelocatedGraph relocated =
       relocate_weights({*saved_graph, saved_data.get(), data ? name_of(*data) : ""}, *job.model,
                        writer, job.options);
   job.model->require_unchanged();
+
+  // The shapes have served the optimizer, and the SDK checks each run's inputs by its signature.
+  const bool is_checked = !job.signature.is_any() && job.options.dimensions.empty();
+  if (is_checked && is_slow_to_plan(relocated.node_count)) {
+    relocated.bytes = without_declared_shapes(relocated.bytes);
+  }
 
   FileList files;
   if (!relocated.weights_name.empty()) files.seal(entry, relocated.weights_name);

@@ -66,6 +66,7 @@ class PreparedModel {
   const WeightSizes& sizes() const { return sizes_; }
   // Zero for the .ort format.
   std::size_t tensor_count() const { return skeleton_ ? skeleton_->tensor_count() : 0; }
+  std::size_t node_count() const { return skeleton_ ? skeleton_->node_count() : 0; }
   // No stored tensor takes a larger buffer than this from the session's allocator.
   std::uint64_t most_tensor_memory() const;
   // Whether a session uses the files' memory for as long as it lives, or copies all of it at first.

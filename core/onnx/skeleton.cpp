@@ -142,6 +142,7 @@ class Skeleton::Scanner {
 
   // Notes which values the node may pack or fold. Returns its output if it is a Constant.
   std::string survey_node(Range range) {
+    ++skeleton_.node_count_;
     std::string op;
     std::string domain;
     Field output;

@@ -52,6 +52,7 @@ class Skeleton {
   // Tensor bytes that stayed, because they are few or are not stored as plain little-endian values.
   std::uint64_t inline_bytes() const { return inline_bytes_; }
 
+  std::size_t node_count() const { return node_count_; }
   bool has_sparse_tensors() const { return has_sparse_tensors_; }
 
   // A model that ONNX Runtime can load, given a placement for each of `weights()`.
@@ -77,6 +78,7 @@ class Skeleton {
   Holder root_;
   std::vector<Weight> weights_;
   std::size_t tensor_count_ = 0;
+  std::size_t node_count_ = 0;
   std::uint64_t inline_bytes_ = 0;
   bool has_sparse_tensors_ = false;
 };

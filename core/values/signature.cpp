@@ -109,6 +109,14 @@ std::string Signature::describe(const Port& port) const {
   return port.type + "[" + join(sizes, ", ") + "]";
 }
 
+std::string Signature::text() const {
+  std::vector<std::string> parts;
+  for (const auto* ports : {&inputs_, &outputs_}) {
+    for (const Port& port : *ports) parts.insert(parts.end(), {port.name, describe(port)});
+  }
+  return join(parts, "\n");
+}
+
 void Signature::require_match(const OrtSession* session, const std::string& label) const {
   if (is_any_) return;
   auto inputs = by_name(inputs_of(session));

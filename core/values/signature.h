@@ -53,6 +53,9 @@ class Signature {
   const std::vector<Port>& outputs() const { return outputs_; }
   const std::vector<std::string>& symbols() const { return symbols_; }
 
+  // Differs between signatures that accept different models.
+  std::string text() const;
+
   // Throws kWrongModel, with every difference, unless the session has these ports.
   void require_match(const OrtSession* session, const std::string& label) const;
 
