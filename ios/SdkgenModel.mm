@@ -60,6 +60,8 @@ void exclude_from_backups(const LoadOptions &options) {
 
 @implementation SdkgenModel {
   std::shared_ptr<Session> _session;
+  // Packing in the background opens the model's files after the load has returned.
+  std::unique_ptr<ScopedAccess> _access;
 }
 
 + (Signature)coreSignature {
@@ -69,10 +71,11 @@ void exclude_from_backups(const LoadOptions &options) {
 - (instancetype)initLoading:(SdkgenModelSource *)source with:(const LoadOptions &)options {
   self = [super init];
   if (self == nil || source == nil) refuse("The source is nil.");
-  ScopedAccess access;
-  _session = std::make_shared<Session>([source coreWithAccess:access], [[self class] coreSignature],
-                                       options);
+  auto access = std::make_unique<ScopedAccess>();
+  _session = std::make_shared<Session>([source coreWithAccess:*access],
+                                       [[self class] coreSignature], options);
   exclude_from_backups(options);
+  if (options.pack_in_background) _access = std::move(access);
   return self;
 }
 

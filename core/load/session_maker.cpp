@@ -65,6 +65,7 @@ void SessionMaker::make_on_cpu(WeightsMode weights, const Signature& signature,
   try {
     scope.begin_load(buffers, options_.cancellation.get());
     use_registered_allocator(session_options(), options_);
+    model_.memory->mark_as_used();
   } catch (const Error& error) {
     // The app has an allocator of its own, and only cached weights cannot do without this one.
     if (error.code() != ErrorCode::kCacheUnavailable || buffers != nullptr) throw;

@@ -52,6 +52,24 @@ void run_session(OrtSession* session, RunArguments& arguments, const RunOptions*
   }
 }
 
+void run_model(const LoadedModel& model, RunArguments& arguments, const RunOptions* options) {
+  const AllocationScope scope(*model.memory);
+  // ONNX Runtime refuses to shrink an arena that is not its own.
+  const auto shrinks = [](const auto& entry) {
+    return entry.first == "memory.enable_memory_arena_shrinkage" && entry.second == "cpu:0";
+  };
+  if (options == nullptr || !model.memory->is_used() ||
+      std::none_of(options->config.begin(), options->config.end(), shrinks)) {
+    run_session(model.session.get(), arguments, options);
+    return;
+  }
+  RunOptions rest = *options;
+  rest.config.erase(std::remove_if(rest.config.begin(), rest.config.end(), shrinks),
+                    rest.config.end());
+  run_session(model.session.get(), arguments, &rest);
+  model.memory->trim();
+}
+
 struct Extent {
   std::uintptr_t begin = 0;
   std::uintptr_t end = 0;
@@ -170,10 +188,7 @@ void Session::run_on(const ModelInUse& in_use, const ValuePtr* inputs, OutputSlo
   arguments.created.resize(ports.size());
 
   const auto model = in_use.for_run(options != nullptr ? options->cancellation.get() : nullptr);
-  {
-    const AllocationScope scope(*model->memory);
-    run_session(model->session.get(), arguments, options);
-  }
+  run_model(*model, arguments, options);
 
   // All are owned before anything can throw.
   for (std::size_t i = 0, next = 0; i < ports.size(); ++i) {

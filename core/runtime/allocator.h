@@ -19,9 +19,15 @@ class ModelMemory {
   ModelMemory& operator=(const ModelMemory&) = delete;
   ~ModelMemory();
 
+  // False if the session has ONNX Runtime's own allocators.
+  bool is_used() const { return is_used_; }
+  void mark_as_used() { is_used_ = true; }
+  void trim() const { arena_->trim(); }
+
  private:
   friend class AllocationScope;
   std::shared_ptr<Arena> arena_;
+  bool is_used_ = false;
 };
 
 // Gives back what every model keeps for later runs.

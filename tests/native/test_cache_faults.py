@@ -13,7 +13,9 @@ import pytest
 
 from sdkgen.model.reader import read_model
 from sdkgen.toolchain.jdk import find_jdk
+from tests.rigs import models
 from tests.rigs.faults.disk import attempt, random_steps, read_only, steps_needing_room, tree
+from tests.rigs.models import rewritten
 from tests.rigs.models.reference import reference_outputs
 from tests.rigs.native.programs import classpath, compile_java, read_sources, run, sdk_jar
 
@@ -28,11 +30,11 @@ class Result:
 
 
 class App:
-    def __init__(self, playground, scratch):
+    def __init__(self, playground, scratch, proto):
         jar = sdk_jar(playground.sdk)
         program = read_sources(Path(__file__).with_name("programs") / "LoadLayers.java")
         self.folder, self.cache = playground.folder, scratch / "cache"
-        self.model = Path(shutil.copy(self.folder / "Layers.onnx", scratch))
+        self.model = models.save(proto, scratch / "Layers.onnx")
         ones = {"x": np.ones((1, 256), np.float32)}
         self._expected = reference_outputs(self.model, read_model(self.model), ones)["y"][0, 0]
         self._java = [
@@ -61,12 +63,14 @@ class App:
         return attempt(self.command(way), self.cache, *fault)
 
     def sizes(self):
-        return sorted(len(data) for data in tree(self.cache).values() if data is not None)
+        """The lists hold the files' inodes, whose numbers of digits vary."""
+        files = {name: data for name, data in tree(self.cache).items() if data is not None}
+        return sorted(0 if name.endswith(".list") else len(data) for name, data in files.items())
 
 
 @pytest.fixture
 def app(playground, disk_path):
-    return App(playground, disk_path)
+    return App(playground, disk_path, rewritten.mixed())
 
 
 @pytest.mark.parametrize(
@@ -157,7 +161,8 @@ def test_two_processes_take_turns_at_building_one_entry(app, seed):
 
 
 @pytest.mark.parametrize("weights", ["MAPPED", "CACHED"])
-def test_writing_into_a_mapped_file_does_what_the_docs_warn_of(app, weights):
+def test_writing_into_a_mapped_file_does_what_the_docs_warn_of(playground, disk_path, weights):
+    app = App(playground, disk_path, models.layers())
     overwritten = app.load("overwrite", weights)
     shutil.copy(app.folder / "Layers.onnx", app.model)
     truncated = attempt(app.command("truncate", weights), app.cache, cwd=app.folder)

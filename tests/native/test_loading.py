@@ -184,7 +184,7 @@ def test_an_update_of_a_stand_in_app_brings_a_compressed_assets_new_weights(kind
             if item.is_symlink():
                 item.unlink()
 
-    assert len(list(Path(site.path).rglob("copy-*"))) == 2
+    assert len(list(Path(site.path).rglob("copy-*"))) == 1
 
 
 @pytest.mark.parametrize("binding", BINDINGS)

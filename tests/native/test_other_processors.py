@@ -18,6 +18,7 @@ from tests.rigs import models
 from tests.rigs.apple.ios_objects import ios_objects
 from tests.rigs.apple.privacy import declared_reasons, required_reasons
 from tests.rigs.debian.packages import ARM32_RUNTIME, QEMU
+from tests.rigs.models import rewritten
 from tests.rigs.models.reference import reference_outputs
 from tests.rigs.native.core import core_sources
 from tests.rigs.native.programs import read_sources, run
@@ -57,11 +58,8 @@ def unaligned(disk_path):
     return path, pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.long
-@pytest.mark.parametrize("weights", ["mapped", "cached"])
-@pytest.mark.parametrize("processor", ["aarch64", "arm"])
-def test_unaligned_weights_under_qemu(unaligned, disk_path, processor, weights):
-    path, expected = unaligned
+def run_under_qemu(processor, path, cache, weights):
+    """The first output, and the bytes that were copied, backed by files and written."""
     qemu = QEMU.root / f"usr/bin/qemu-{processor}"
     if processor == "aarch64":
         compiler, root = Compiler(("aarch64-linux-gnu-g++",)), Path("/usr/aarch64-linux-gnu")
@@ -72,11 +70,36 @@ def test_unaligned_weights_under_qemu(unaligned, disk_path, processor, weights):
         library = next(root.rglob("libonnxruntime.so"))
         if not (root / "lib").exists():
             (root / "lib").symlink_to("usr/lib")
-    arguments = [library, path, disk_path / "cache", WEIGHTS.index(weights)]
-
+    arguments = [library, path, cache, WEIGHTS.index(weights)]
     output = run([qemu, "-L", root, core_program(compiler), *arguments])
+    return output.splitlines()[-1].split()
 
-    result, copied, backed = output.splitlines()[-1].split()
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    "kind", ["convolutions", "halves", "tied_embedding", "one_large_weight", "quantized"]
+)
+def test_first_and_later_loads_under_qemu_for_arm64(disk_path, kind):
+    path = models.save(getattr(rewritten, kind)(), disk_path / "model.onnx")
+    inputs = {"x": np.ones((1, models.WIDTH), np.float32)}
+    expected = reference_outputs(path, read_model(path), inputs)["y"][0]
+
+    first, later = (run_under_qemu("aarch64", path, disk_path / "cache", "cached") for _ in "12")
+
+    assert float(first[0]) == pytest.approx(expected[0], abs=0.02 * np.abs(expected).max())
+    assert later[:3] == first[:3]
+    assert int(later[1]) < MIB
+    assert int(first[3]) > int(later[3]) == 0
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("weights", ["mapped", "cached"])
+@pytest.mark.parametrize("processor", ["aarch64", "arm"])
+def test_unaligned_weights_under_qemu(unaligned, disk_path, processor, weights):
+    path, expected = unaligned
+
+    result, copied, backed, _ = run_under_qemu(processor, path, disk_path / "cache", weights)
+
     assert float(result) == expected
     assert int(copied) == (0 if processor == "aarch64" else 2 * MIB)
     assert int(backed) >= 2 * MIB

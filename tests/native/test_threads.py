@@ -35,7 +35,7 @@ def test_eight_threads_load_run_cancel_and_close(playground, disk_path):
 
     print(output)
     assert {line.split()[1] for line in output.splitlines() if line.startswith("count ")} == {
-        *("loaded-mapped", "loaded-cached", "loaded-heap", "load-cancelled"),
+        *("loaded-mapped", "loaded-cached", "loaded-heap", "loaded-packing", "load-cancelled"),
         *("ran", "ran-reserved", "run-cancelled", "closed", "disturbed"),
     }, output
 

@@ -26,6 +26,8 @@ class Effect:
 
 
 _LOGGED = {"load.log_severity": "info"}
+# A cached load has a second session, with options of its own, that optimizes the model.
+_ONE_SESSION = _LOGGED | {"load.weights": "heap"}
 _CANCELLED = Code("cancelled()", "cancelled()", "cancelled")
 _EXECUTOR = Code("Options::announcing")
 _CUSTOM = {"sign": "ran\n", "model": "custom.onnx"}
@@ -38,7 +40,8 @@ def _folder(name):
 
 EFFECTS = {
     "load.weights": Effect("heap", "loaded 3"),
-    "load.cache_folder": Effect(_folder("chosen"), "file chosen/model-cache-v1/"),
+    "load.pack_in_background": Effect(True, "session.disable_prepacking: 1", _ONE_SESSION),
+    "load.cache_folder": Effect(_folder("chosen"), "file chosen/model-cache-v2/"),
     "load.cache_budget": Effect(12288, "do not fit the cache budget of 12.0 KiB"),
     "load.heap_fallback_limit": Effect(
         0, "extended-virtual-addressing", {"load.weights": "mapped"}, preload="refuse_mapping"
@@ -53,8 +56,10 @@ EFFECTS = {
     ),
     "load.optimization": Effect("basic", "graph_optimization_level:1", _LOGGED),
     "load.execution_mode": Effect("parallel", "execution_mode:1", _LOGGED),
-    "load.arena": Effect(False, "enable_cpu_mem_arena:0", _LOGGED),
-    "load.memory_pattern": Effect(False, "enable_mem_pattern:0", _LOGGED),
+    "load.arena": Effect(False, "enable_cpu_mem_arena:0", _ONE_SESSION),
+    "load.memory_pattern": Effect(
+        False, "enable_mem_pattern:0", _ONE_SESSION | {"load.dimensions": {"n": 2}}
+    ),
     "load.log_id": Effect("the-log-id", "the-log-id", _LOGGED),
     "load.log_severity": Effect("info", "[I:onnxruntime"),
     "load.dimensions": Effect({"n": 7}, "Got: 2 Expected: 7"),

@@ -40,14 +40,14 @@ def test_the_java_app_runs_and_reads_the_stored_manifest(sdks, project):
 
 
 @pytest.mark.long
-def test_an_updated_app_uses_the_cache_that_the_release_filled(project, tmp_path):
+def test_an_updated_app_replaces_the_cache_that_the_release_filled(project, tmp_path):
     shutil.copy(project / "scale.onnx", project / "packed")
 
     first = launch_java_app(generate_sdks(released(), tmp_path / "then"), project)
     second = launch_java_app(generate_sdks(CURRENT, tmp_path / "now"), project)
 
-    assert first[:3] == ["result 0.5 true", "cached true", "wrote true"]
-    assert second[:3] == ["result 0.5 true", "cached true", "wrote false"]
+    assert first[:3] == second[:3] == ["result 0.5 true", "cached true", "wrote true"]
+    assert [folder.name for folder in project.rglob("model-cache-*")] == ["model-cache-v2"]
 
 
 def test_the_objective_c_app_compiles(sdks):

@@ -23,6 +23,7 @@ import sdkgen.verified.*;
 
 public final class CacheTest {
   private static final long WEIGHT_BYTES = 2 << 20;
+  private static final double LISTS_BYTES = 4096;
 
   private final File folder = newFolder();
   private final LoadOptions options = new LoadOptions().cacheFolder(folder);
@@ -35,6 +36,14 @@ public final class CacheTest {
     }
   }
 
+  private int entries() {
+    return new File(folder, "model-cache-v2").list((at, name) -> name.startsWith("model")).length;
+  }
+
+  private File copyOf(String name, String copy) throws IOException {
+    return Files.write(new File(folder, copy).toPath(), bytesOf(name + ".onnx")).toFile();
+  }
+
   private long written(String name) {
     LoadReport report = checkedLoad(name, source(name), options);
     assertEquals(report.toString(), WeightsMode.CACHED, report.getWeights());
@@ -44,7 +53,7 @@ public final class CacheTest {
 
   @Test
   public void laterLoadsWriteNothing() throws IOException {
-    assertEquals(written("Layers"), ModelCache.size(folder));
+    assertTrue(written("Layers") >= ModelCache.size(folder));
     FileTime made = Files.getLastModifiedTime(largestFile(folder).toPath());
     assertEquals(0, written("Layers"));
     assertEquals(made, Files.getLastModifiedTime(largestFile(folder).toPath()));
@@ -52,9 +61,10 @@ public final class CacheTest {
 
   @Test
   public void otherOptionsGetTheirOwnEntry() {
-    long first = written("Layers");
+    written("Layers");
     options.optimization(OptimizationLevel.BASIC);
-    assertEquals(first, written("Layers"));
+    assertTrue(written("Layers") > WEIGHT_BYTES);
+    assertEquals(2, entries());
   }
 
   @Test
@@ -66,24 +76,24 @@ public final class CacheTest {
       file.seek(1000);
       file.writeFloat(1000);
     }
-    assertEquals(size, written("Layers"));
+    assertEquals(size, written("Layers"), LISTS_BYTES);
     try (RandomAccessFile file = new RandomAccessFile(part, "rw")) {
       file.setLength(10);
     }
-    assertEquals(size, written("Layers"));
+    assertEquals(size, written("Layers"), LISTS_BYTES);
     assertEquals(0, written("Layers"));
   }
 
   @Test
   public void aDamagedOptimizedGraphIsRebuilt() throws IOException {
     written("Layers");
-    File graph = largestFile(folder).getParentFile().listFiles((at, n) -> n.startsWith("graph"))[0];
+    File graph = largestFile(folder).getParentFile().listFiles((at, n) -> n.startsWith("graph-"))[0];
     String text = new String(Files.readAllBytes(graph.toPath()), StandardCharsets.ISO_8859_1);
     // Still a valid graph, in which the last two layers have swapped their weights.
     int last = text.indexOf("w7");
     String swapped = text.substring(0, last).replace("w6", "w7") + "w6" + text.substring(last + 2);
     Files.write(graph.toPath(), swapped.getBytes(StandardCharsets.ISO_8859_1));
-    assertEquals(text.length(), written("Layers"));
+    assertTrue(written("Layers") >= text.length());
     assertEquals(0, written("Layers"));
   }
 
@@ -167,8 +177,9 @@ public final class CacheTest {
   public void theBudgetEvictsWhatIsNotInUse() {
     options.cacheBudget(3 << 20);
     written("Layers");
-    long other = written("OtherLayers");
-    assertEquals(other, ModelCache.size(folder));
+    written("OtherLayers");
+    long other = ModelCache.size(folder);
+    assertEquals(1, entries());
     try (Layers open = Layers.load(source("OtherLayers"), options)) {
       LoadReport report = checkedLoad(source("Layers"), options);
       assertEquals(WeightsMode.MAPPED, report.getWeights());
@@ -177,6 +188,82 @@ public final class CacheTest {
       assertEquals(other, ModelCache.size(folder));
       assertEquals(WeightsMode.CACHED, open.loadReport().getWeights());
     }
+  }
+
+  @Test
+  public void parallelLoadsStayWithinTheBudget() throws IOException {
+    long budget = 5 << 20;
+    options.cacheBudget(budget);
+    List<CompletableFuture<Layers>> loads = new ArrayList<>();
+    for (int i = 0; i < 8; i++) {
+      ModelSource copy = ModelSource.file(copyOf("Layers", i + ".onnx"));
+      loads.add(CompletableFuture.supplyAsync(() -> Layers.load(copy, options), task -> new Thread(task).start()));
+    }
+    long cached = loads.stream().filter(load -> load.join().loadReport().getWeights() == WeightsMode.CACHED).count();
+    assertEquals(2, cached);
+    assertTrue(ModelCache.size(folder) <= budget);
+    loads.forEach(load -> load.join().close());
+    assertTrue(ModelCache.size(folder) <= budget);
+  }
+
+  @Test
+  public void whatCannotFitEvictsNothing() throws IOException {
+    written("Layers");
+    try (Layers open = Layers.load(source("OtherLayers"), options)) {
+      assertEquals(WeightsMode.CACHED, open.loadReport().getWeights());
+      noted("beside the models that are open", checkedLoad(source("ShiftedLayers"), options.cacheBudget(3 << 20)));
+    }
+    // The estimate fits this budget, and the padded weights do not.
+    noted("budget", checkedLoad(source("ShiftedLayers"), options.cacheBudget(WEIGHT_BYTES)));
+    checkedLoad(ModelSource.stream(new FileInputStream("Layers.onnx")).withKey("1"), options.cacheBudget(1 << 20));
+    options.cacheBudget(1 << 30);
+    assertEquals(0, written("Layers") + written("OtherLayers"));
+  }
+
+  @Test
+  public void theEntryOfAReplacedOrDeletedModelGoes() throws IOException {
+    File model = copyOf("Layers", "model.onnx");
+    try (Layers old = Layers.load(ModelSource.file(model), options)) {
+      assertTrue(copyOf("OtherLayers", "new.onnx").renameTo(model));
+      checkedLoad("OtherLayers", ModelSource.file(model), options);
+      assertEquals(256, resultOf(old).length);
+    }
+    assertEquals(1, entries());
+    assertTrue(model.delete());
+    written("Layers");
+    assertEquals(1, entries());
+  }
+
+  @Test
+  public void oneModelIsRemovedAndOthersStay() {
+    Arithmetic.load(source("Arithmetic"), options.weights(WeightsMode.CACHED)).close();
+    long others = ModelCache.size(folder);
+    written("OtherLayers");
+    try (Layers open = Layers.load(source("Layers"), options)) {
+      assertFalse(ModelCache.remove(folder, "Echo"));
+      assertTrue(ModelCache.remove(folder, "Layers"));
+      assertEquals(256, resultOf(open).length);
+    }
+    assertTrue(others > 0);
+    assertEquals(others, ModelCache.size(folder));
+  }
+
+  @Test
+  public void theFirstLayoutIsCountedAndThenRemoved() throws IOException {
+    File earlier = new File(folder, "model-cache-v1/packed-0123");
+    assertTrue(earlier.mkdirs());
+    Files.write(new File(earlier, "complete").toPath(), new byte[100]);
+    assertEquals(100, ModelCache.size(folder));
+    written("Layers");
+    assertArrayEquals(new String[] {"model-cache-v2"}, folder.list());
+  }
+
+  @Test
+  public void aListenerMayLoadAnotherModel() {
+    LoadOptions plain = new LoadOptions().cacheFolder(folder).weights(WeightsMode.CACHED);
+    options.onProgress((stage, done, total) -> Layers.load(source("OtherLayers"), plain).close());
+    written("Layers");
+    assertEquals(2, entries());
   }
 
   @Test

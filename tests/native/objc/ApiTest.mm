@@ -3,7 +3,9 @@
 #import "Support.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 #include <cmath>
+#include <fstream>
 #include <map>
 #include <string>
 #include <vector>
@@ -298,6 +300,16 @@ void telemetry_can_be_turned_off_late() {
   CHECK(![VerifiedModelRuntime isTelemetryEnabled]);
 }
 
+long private_kibibytes() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "RssAnon:") {
+  }
+  long size = 0;
+  status >> size;
+  return size;
+}
+
 void cache_and_progress() {
   VerifiedLoadOptions *options = with_cache(@"cache");
   __block VerifiedLoadStage last = VerifiedLoadStageCopying;
@@ -307,11 +319,31 @@ void cache_and_progress() {
   @autoreleasepool {
     VerifiedLoadReport *first = load<VerifiedLayers>(@"Layers", options).loadReport;
     CHECK(first.weights == VerifiedWeightsModeCached && last == VerifiedLoadStageDone);
-    CHECK(first.cacheWrittenBytes == [VerifiedModelCache sizeOfFolder:options.cacheFolder]);
+    CHECK(first.cacheWrittenBytes >= [VerifiedModelCache sizeOfFolder:options.cacheFolder]);
     CHECK(load<VerifiedLayers>(@"Layers", options).loadReport.cacheWrittenBytes == 0);
   }
   // Clearing skips what is in use, so this also shows that ARC freed both models.
   CHECK([VerifiedModelCache clearFolder:options.cacheFolder error:nullptr]);
+  CHECK([VerifiedModelCache sizeOfFolder:options.cacheFolder] == 0);
+}
+
+void background_trimming_and_removal() {
+  VerifiedLoadOptions *options = with_cache(@"background");
+  options.packInBackground = YES;
+  @autoreleasepool {
+    auto *model = load<VerifiedLayers>(@"Layers", options);
+    while (model.loadReport.isPacking) usleep(1000);
+    CHECK(model.loadReport.weights == VerifiedWeightsModeCached);
+    auto *x = floats(std::vector<float>(16384 * 256), @[ @16384, @256 ]);
+    @autoreleasepool {
+      CHECK([model runWithX:x error:nullptr] != nil);
+    }
+    const long before = private_kibibytes();
+    [VerifiedModelRuntime trimMemory];
+    CHECK(private_kibibytes() < before - (24 * 1024));
+  }
+  CHECK(![VerifiedModelCache removeFromFolder:options.cacheFolder modelName:@"Echo"]);
+  CHECK([VerifiedModelCache removeFromFolder:options.cacheFolder modelName:@"Layers"]);
   CHECK([VerifiedModelCache sizeOfFolder:options.cacheFolder] == 0);
 }
 
@@ -338,7 +370,7 @@ void stand_in_security_scope_and_backup_flag() {
   FAILS(WrongModel, @"Echo", [[VerifiedEcho alloc] initWithURL:file(@"Texts.onnx") error:&error]);
   CHECK(calls.count == 5 && [calls[0] isEqual:[@"start " stringByAppendingString:url.path]]);
   CHECK([calls[1] hasPrefix:NSURLIsExcludedFromBackupKey] &&
-        [calls[1] hasSuffix:@"scope/model-cache-v1"]);
+        [calls[1] hasSuffix:@"scope/model-cache-v2"]);
   CHECK([calls[2] hasPrefix:@"stop"] && [calls[4] hasPrefix:@"stop"]);
 #endif
 }
@@ -389,6 +421,7 @@ int main(int, char **arguments) {
       TEST(misuse),
       TEST(background_and_cancellation),
       TEST(cache_and_progress),
+      TEST(background_trimming_and_removal),
       TEST(data_and_manifest),
       TEST(stand_in_security_scope_and_backup_flag),
       TEST(options_and_operators)};

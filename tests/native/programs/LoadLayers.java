@@ -35,7 +35,7 @@ public final class LoadLayers {
       Arrays.fill(ones, 1);
       float first = model.run(Float32Tensor.of(ones, 1, 256)).y().get(0);
       LoadReport report = model.loadReport();
-      long written = report.getCacheWrittenBytes() + (way.endsWith("stream") ? report.getCopiedBytes() : 0);
+      long written = report.getCacheWrittenBytes();
       System.out.println("result " + report.getWeights() + " " + written + " " + first + " " + report.getNotes());
     } catch (ModelException failure) {
       System.out.println("result " + failure.getCode() + " 0 nan " + failure.getMessage());

@@ -52,10 +52,12 @@ Shared<Value> last_output;
 float expected = 0;
 
 std::shared_ptr<Session> load(Content content, WeightsMode weights,
-                              std::shared_ptr<Cancellation> stop) {
+                              std::shared_ptr<Cancellation> stop,
+                              bool packs_in_background = false) {
   LoadOptions options;
   options.cache_folder = cache_folder;
   options.weights = weights;
+  options.pack_in_background = packs_in_background;
   options.cancellation = std::move(stop);
   options.log_severity = LogSeverity::kFatal;
   // ONNX Runtime is not instrumented, so the hand-over to its own threads would look like a race.
@@ -101,8 +103,9 @@ std::string step(std::mt19937& random) {
     if (action < 4) {
       const auto weights = static_cast<WeightsMode>(1 + (random() % 3));
       const auto model = load(action == 0 ? streamed() : at("Layers.onnx"), weights,
-                              action == 1 ? cancellation.get() : nullptr);
+                              action == 1 ? cancellation.get() : nullptr, random() % 2 == 0);
       slot.exchange(model)->close();
+      if (model->report().is_packing) return "loaded-packing";
       return std::string("loaded-") + kModes.at(static_cast<std::size_t>(model->report().weights));
     }
     if (action < 6) {
@@ -128,7 +131,11 @@ std::string step(std::mt19937& random) {
     }
     if (action == 13) cancellation.exchange(std::make_shared<Cancellation>())->cancel();
     if (action == 14) slot.get()->close();
-    if (action == 15) Cache(cache_folder, 0).clear();
+    if (action == 15) {
+      random() % 2 == 0 ? Cache(cache_folder, 0).clear()
+                        : void(Cache(cache_folder, 0).remove_model());
+      trim_memory();
+    }
     return "disturbed";
   } catch (const Error& error) {
     if (error.code() == ErrorCode::kClosed) return "closed";

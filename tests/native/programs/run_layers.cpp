@@ -23,7 +23,8 @@ int main(int, char** arguments) {
   std::fill_n(reinterpret_cast<float*>(x->writable_bytes()), x->count(), 1.0F);
   OutputSlot y;
   session.run(&x, &y, nullptr);
-  const LoadReport& report = session.report();
+  const LoadReport report = session.report();
   std::cout << *reinterpret_cast<const float*>(y.value->bytes()) << ' ' << report.copied_bytes
-            << ' ' << report.mapped_bytes + report.cached_bytes << '\n';
+            << ' ' << report.mapped_bytes + report.cached_bytes << ' ' << report.cache_written_bytes
+            << '\n';
 }

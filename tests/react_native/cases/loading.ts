@@ -53,8 +53,23 @@ test('urls are decoded once and paths never', async () => {
 
   const cacheFolder = `file://${escaped.replace(/[^/]*$/, 'cache')}`;
   const { loadReport } = await sdk.Layers.load('Layers.onnx', { cacheFolder });
-  equal(await sdk.ModelCache.size(`${name}/cache`), loadReport.cacheWrittenBytes);
-  equal(await sdk.ModelCache.size(cacheFolder), loadReport.cacheWrittenBytes);
+  const size = await sdk.ModelCache.size(`${name}/cache`);
+  equal(size >= loadReport.cachedBytes && size <= loadReport.cacheWrittenBytes, true);
+  equal(await sdk.ModelCache.size(cacheFolder), size);
+});
+
+test('packing in the background, trimming and removing a model', async () => {
+  const cacheFolder = 'background';
+  const model = await sdk.Layers.load('Layers.onnx', { cacheFolder, packInBackground: true });
+  while (model.loadReport.isPacking === true) await model.run({ x });
+  equal(model.loadReport.weights, 'cached');
+  const { y } = await model.run({ x });
+  sdk.ModelRuntime.trimMemory();
+  equal((await model.run({ x })).y, y);
+  await model.dispose();
+  equal(await sdk.ModelCache.remove('Echo', cacheFolder), false);
+  equal(await sdk.ModelCache.remove('Layers', cacheFolder), true);
+  equal(await sdk.ModelCache.size(cacheFolder), 0);
 });
 
 test('a bad source has its own code', async () => {

@@ -1,0 +1,305 @@
+"""First and later launches of models whose weights ONNX Runtime rewrites, and their memory."""
+
+import os
+import shutil
+from functools import cache
+
+import onnx
+import pytest
+
+from sdkgen.codegen.sdk import DEFAULT_RUNTIME
+from sdkgen.harness.sites.opening import scratch_folder
+from sdkgen.model.pack import pack
+from sdkgen.sizes import GIB, KIB, MIB
+from tests.rigs import models
+from tests.rigs.faults.disk import read_only
+from tests.rigs.models import rewritten
+from tests.rigs.native import runtimes
+from tests.rigs.native.launches import App, assert_right, expected_result
+from tests.rigs.native.programs import library_folder
+
+KINDS = [
+    *("convolutions", "convolutions_in_a_subgraph", "halves", "tied_embedding"),
+    *("one_large_weight", "near_twins", "quantized", "many_nodes"),
+]
+# Their results depend on where each release of ONNX Runtime rounds.
+TOLERANCES = {"halves": 5e-3, "quantized": 2e-2}
+
+
+@pytest.fixture(scope="module")
+def subject():
+    """Gives a kind's path and right result."""
+    with scratch_folder() as folder:
+
+        @cache
+        def made(kind):
+            path = models.save(getattr(rewritten, kind)(), folder / f"{kind}.onnx")
+            return path, expected_result(path)
+
+        yield made
+
+
+@pytest.fixture
+def runtime():
+    return DEFAULT_RUNTIME
+
+
+@pytest.fixture
+def app(playground, disk_path, runtime):
+    libraries = library_folder(disk_path / "lib", playground.sdk, runtime=runtime)
+    return App(playground.sdk, libraries, disk_path / "cache")
+
+
+def assert_written_is_counted(app, state):
+    """The kernel counts whole pages, and the folders' own."""
+    slack = 4 * KIB * (2 * len(app.files()) + 32)
+    assert state.written <= state.kernel_written <= state.written + slack
+
+
+@pytest.mark.parametrize(
+    "runtime",
+    [
+        version if version == DEFAULT_RUNTIME else pytest.param(version, marks=pytest.mark.long)
+        for version in runtimes.SUPPORTED
+    ],
+)
+@pytest.mark.parametrize("kind", KINDS)
+def test_both_launches_end_mapped_and_the_later_one_writes_nothing(app, subject, kind):
+    path, expected = subject(kind)
+
+    first = app.launch(path, "load run=1 close")
+    later = app.launch(path, "load run=1 close", read_only(app.cache))
+
+    for launch in (first, later):
+        assert_right(launch["run=1"], expected, TOLERANCES.get(kind, 1e-4))
+        assert (launch["load"].weights, launch["load"].notes) == ("CACHED", "[]")
+        assert launch["load"].private < 10 * MIB
+        assert launch["close"].private < 8 * MIB
+    assert later["run=1"].result.tolist() == first["run=1"].result.tolist()
+    assert later["load"].peak < 16 * MIB
+    assert (later["load"].written, later["load"].kernel_written) == (0, 0)
+    assert_written_is_counted(app, first["load"])
+
+
+@pytest.mark.parametrize("runtime", [runtimes.NEWEST, DEFAULT_RUNTIME])
+@pytest.mark.parametrize("source", ["buffer", "stream"])
+def test_a_model_without_a_path_is_optimized_once_too(app, subject, disk_path, source):
+    path, expected = subject("mixed")
+
+    first, later = (app.launch(path, f"{source} load run=1")["run=1"] for _ in "12")
+
+    assert_right(first, expected)
+    assert_right(later, expected)
+    assert_written_is_counted(app, first)
+    assert later.written == (path.stat().st_size if source == "stream" else 0)
+    assert "cannot be kept" not in later.notes
+
+
+@pytest.mark.parametrize(
+    ("kind", "weights"),
+    [
+        *((kind, "MAPPED") for kind in ("tied_embedding", "halves", "one_large_weight")),
+        *((kind, "HEAP") for kind in ("tied_embedding", "halves", "convolutions", "quantized")),
+    ],
+)
+def test_copied_bytes_are_the_private_memory_that_the_kernel_counts(app, subject, kind, weights):
+    loaded = app.launch(subject(kind)[0], f"weights={weights} load trim")["trim"]
+
+    # The rest is the graph, and ONNX Runtime's tables.
+    assert loaded.copied - MIB < loaded.private < loaded.copied + 6 * MIB
+    assert (loaded.written, app.files()) == (0, [])
+
+
+def overwrite(path):
+    status = path.stat()
+    with path.open("r+b") as file:
+        file.seek(status.st_size * 7 // 9)
+        file.write(b"\x7f" * 4)
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+@pytest.mark.parametrize("damage", [overwrite, os.unlink, lambda path: os.truncate(path, 10)])
+def test_damage_to_any_file_of_the_cache_changes_no_result(app, subject, damage):
+    path, _ = subject("mixed")
+    right = app.launch(path, "load run=1")["run=1"].result.tolist()
+    names = [file.name for file in app.files()]
+    assert {name.split("-")[0] for name in names} == {
+        *("graph", "graph.list", "weights", "packed", "packed.list", "source")
+    }
+
+    for index, name in enumerate(names):
+        damage(app.files()[index])
+        mended = app.launch(path, "load run=1")["run=1"]
+
+        assert (mended.weights, mended.result.tolist()) == ("CACHED", right), name
+        assert name == "source" or mended.written > 0
+    assert app.launch(path, "load")["load"].written == 0
+
+
+def test_a_cache_that_was_copied_is_checked_and_used(app, subject, disk_path):
+    path, expected = subject("mixed")
+    app.launch(path, "load")
+    app.cache = shutil.copytree(app.cache, disk_path / "restored")
+
+    later = app.launch(path, "load run=1")["run=1"]
+
+    assert_right(later, expected)
+    assert later.written == 0
+
+
+def test_an_app_whose_folder_has_moved_keeps_its_entry(app, subject, disk_path):
+    path, expected = subject("mixed")
+    pack(path, disk_path / "before")
+    (disk_path / "current").symlink_to("before")
+    app.launch(disk_path / "current/mixed.onnx", "load")
+    (disk_path / "before").rename(disk_path / "after")
+    (disk_path / "current").unlink()
+    (disk_path / "current").symlink_to("after")
+
+    later = app.launch(disk_path / "current/mixed.onnx", "load run=1")["run=1"]
+
+    assert_right(later, expected)
+    assert later.written == 0
+
+
+def test_a_graph_that_is_kept_without_its_shapes_still_refuses_a_wrong_one(app, subject):
+    path, _ = subject("many_nodes")
+    app.launch(path, "load")
+    [graph] = app.cache.rglob("graph-*")
+
+    later = app.launch(path, "load misshape")
+
+    [x] = onnx.load(graph, format="protobuf", load_external_data=False).graph.input
+    assert not x.type.tensor_type.HasField("shape")
+    assert later["misshape"].error == "INVALID_ARGUMENT"
+
+
+@pytest.mark.long
+def test_more_rewritten_weights_than_a_protobuf_holds(app, disk_path):
+    proto = rewritten.halves(count=36, hidden=65536)
+    path = models.save(proto, disk_path / "model/model.onnx", location="weights")
+    assert 2 * (path.with_name("weights").stat().st_size) > 2 * GIB
+
+    first, later = (app.launch(path, f"budget={8 * GIB} load run=1")["run=1"] for _ in "12")
+
+    assert_right(later, expected_result(path), 2e-2)
+    assert (first.notes, later.notes, later.written) == ("[]", "[]", 0)
+    assert max(first.private, later.peak) < 32 * MIB
+
+
+@pytest.mark.parametrize("weights", ["MAPPED", "CACHED", "HEAP"])
+def test_memory_comes_back(app, subject, weights):
+    path, expected = subject("one_large_weight")
+    steps = "load run=512 trim run=511 small-runs=64 run=510 shrink=512 run=509 keep-large close"
+
+    seen = app.launch(path, f"weights={weights} {steps} read-kept")
+
+    grown = {step: state.private - seen["load"].private for step, state in seen.items()}
+    assert min(grown[f"run={rows}"] for rows in (509, 510, 511, 512)) > 60 * MIB
+    assert max(grown[step] for step in ("trim", "small-runs=64", "shrink=512")) < 4 * MIB
+    assert seen["close"].private < 8 * MIB
+    assert_right(seen["read-kept"], expected)
+
+
+def test_without_an_arena_nothing_is_kept(app, subject):
+    seen = app.launch(subject("one_large_weight")[0], "no-arena load run=512")
+
+    assert seen["run=512"].private - seen["load"].private < 4 * MIB
+
+
+def test_growing_shapes_do_not_pile_up(app, subject):
+    path, expected = subject("one_large_weight")
+
+    grown = app.launch(path, "load grow=400")["grow=400"]
+
+    assert_right(grown, expected)
+    assert grown.peak < 400 * 32768 * 4 + 16 * MIB
+
+
+def test_auto_packs_quantized_weights_on_the_heap_when_it_cannot_cache_them(app, subject):
+    path, expected = subject("quantized")
+
+    chosen = app.launch(path, "budget=0 load run=1")["run=1"]
+    insisted = app.launch(path, "weights=MAPPED load")["load"]
+
+    assert_right(chosen, expected, TOLERANCES["quantized"])
+    assert chosen.weights == "HEAP"
+    assert "takes about 10.0 MiB of private memory" in chosen.notes
+    assert "times slower" in insisted.notes
+
+
+def test_a_model_that_outgrows_the_budget_is_not_tried_again(app, subject):
+    path, expected = subject("halves")
+    steps = f"budget={12 * MIB} load run=1"
+
+    first, later = (app.launch(path, steps)["run=1"] for _ in "12")
+
+    assert_right(later, expected, TOLERANCES["halves"])
+    assert (first.weights, later.weights) == ("MAPPED", "MAPPED")
+    assert first.written > 8 * MIB > KIB > later.written
+    assert sum(file.stat().st_size for file in app.files()) == 0
+
+
+@pytest.mark.parametrize(
+    "runtime", [runtimes.NEWEST, DEFAULT_RUNTIME, pytest.param("1.22.0", marks=pytest.mark.long)]
+)
+@pytest.mark.parametrize("source", ["buffer", "stream"])
+@pytest.mark.parametrize("kind", ["mixed", "convolutions_in_a_subgraph"])
+def test_heap_weights_and_no_budget_never_touch_the_disk(app, subject, source, kind):
+    path, expected = subject(kind)
+
+    ran = app.launch(path, f"weights=HEAP budget=0 {source} load run=1")["run=1"]
+
+    assert_right(ran, expected)
+    assert (ran.kernel_written, app.cache.exists()) == (0, False)
+    assert ran.copied > 0.7 * path.stat().st_size
+
+
+@pytest.mark.parametrize("weights", ["AUTO", "HEAP"])
+def test_packing_in_the_background_ends_as_packing_at_once_does(app, subject, weights):
+    path, expected = subject("one_large_weight")
+    steps = f"weights={weights} background load run=1 settle run=2"
+
+    launches = [app.launch(path, steps) for _ in "12"]
+    plain = app.launch(path, f"weights={weights} load run=2")["run=2"]
+
+    for seen in launches:
+        assert (seen["load"].is_packing, seen["load"].weights) == (True, "MAPPED")
+        assert_right(seen["run=1"], expected)
+        assert (seen["settle"].is_packing, seen["settle"].weights) == (False, plain.weights)
+        assert seen["run=2"].result.tolist() == plain.result.tolist()
+        assert abs(seen["settle"].copied - plain.copied) < MIB
+    assert launches[1]["settle"].written == plain.written == 0
+
+
+def test_a_run_waits_for_quantized_weights_unless_it_is_cancelled(app, subject):
+    seen = app.launch(subject("quantized")[0], "background load cancelled-run run=1")
+
+    assert (seen["cancelled-run"].error, seen["cancelled-run"].is_packing) == ("CANCELLED", True)
+    assert (seen["run=1"].weights, seen["run=1"].is_packing) == ("CACHED", False)
+
+
+@pytest.mark.parametrize("ending", ["close", ""], ids=["closing", "exiting"])
+def test_ending_during_the_packing_leaves_a_cache_that_the_next_launch_finishes(
+    app, subject, ending
+):
+    path, expected = subject("near_twins")
+
+    cut = app.launch(path, f"background load {ending}")
+    finished = app.launch(path, "load run=1")["run=1"]
+
+    assert cut["load"].is_packing
+    assert_right(finished, expected)
+    assert not any("partial" in file.name for file in app.files())
+    assert app.launch(path, "load")["load"].written == 0
+
+
+def test_a_model_whose_packing_fails_keeps_running_and_says_so(app, subject, disk_path):
+    source, expected = subject("near_twins")
+    path = shutil.copy(source, disk_path)
+
+    ran = app.launch(path, "background load delete settle run=1")["run=1"]
+
+    assert_right(ran, expected)
+    assert (ran.weights, ran.is_packing) == ("MAPPED", False)
+    assert "packing them failed" in ran.notes

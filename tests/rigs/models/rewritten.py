@@ -1,0 +1,126 @@
+"""Models whose weights ONNX Runtime rewrites or packs in some special way.
+
+All have the inputs and outputs of `layers`, so one SDK loads them all.
+"""
+
+import numpy as np
+from onnx import TensorProto, helper
+from onnx.numpy_helper import from_array, to_array
+
+from tests.rigs.models import FLOAT, WIDTH, chain, layers, node, tensor, weight
+
+
+def _integers(name, *values):
+    return from_array(np.array(values, np.int64), name)
+
+
+def _random(name, seed, shape, dtype=np.float32, scale=1.0):
+    return from_array((to_array(weight(name, seed, shape)) * scale).astype(dtype), name)
+
+
+def _convolving(source, result, count):
+    names = [f"{result}{index}" for index in range(count + 1)]
+    nodes = [
+        node("Reshape", [source, "picture"], [names[0]]),
+        *(
+            node("Conv", [names[i], f"kernel{i}"], [names[i + 1]], pads=[1] * 4)
+            for i in range(count)
+        ),
+        node("Flatten", [names[-1]], [result]),
+    ]
+    kernels = [weight(f"kernel{i}", i, (WIDTH, WIDTH, 3, 3)) for i in range(count)]
+    return nodes, [_integers("picture", -1, WIDTH, 1, 1), *kernels]
+
+
+def _widening(source, result, wide):
+    """Every column of the wide weight has a part in the result."""
+    nodes = [
+        node("MatMul", [source, wide.name], [f"{result}-wide"]),
+        node("Reshape", [f"{result}-wide", f"{result}-shape"], [f"{result}-rows"]),
+        node("ReduceSum", [f"{result}-rows", f"{result}-axis"], [result], keepdims=0),
+    ]
+    shape = _integers(f"{result}-shape", 0, -1, WIDTH)
+    return nodes, [wide, shape, _integers(f"{result}-axis", 1)]
+
+
+def convolutions():
+    return chain(*_convolving("x", "y", 12))
+
+
+def convolutions_in_a_subgraph():
+    nodes, weights = _convolving("x", "convolved", 12)
+    then = helper.make_graph(nodes, "then", [], [tensor("convolved")], weights)
+    other = helper.make_graph([node("Neg", ["x"], ["negated"])], "else", [], [tensor("negated")])
+    choice = [
+        node("ReduceMax", ["x"], ["most"], keepdims=0),
+        node("Cast", ["most"], ["is_not_zero"], to=TensorProto.BOOL),
+        node("If", ["is_not_zero"], ["y"], then_branch=then, else_branch=other),
+    ]
+    return chain(choice)
+
+
+def halves(count=8, hidden=2048):
+    nodes, weights = [node("Cast", ["x"], ["h0"], to=TensorProto.FLOAT16)], []
+    for i in range(count):
+        shape, scale = ((hidden, WIDTH), 16 / hidden**0.5) if i % 2 else ((WIDTH, hidden), 1)
+        weights.append(_random(f"w{i}", i, shape, np.float16, scale))
+        nodes.append(node("MatMul", [f"h{i}", f"w{i}"], [f"h{i + 1}"]))
+    return chain([*nodes, node("Cast", [f"h{count}"], ["y"], to=FLOAT)], weights)
+
+
+def tied_embedding():
+    nodes = [
+        node("ArgMax", ["x"], ["token"], axis=1, keepdims=0),
+        node("Gather", ["table", "token"], ["embedded"]),
+        node("Transpose", ["table"], ["transposed"]),
+    ]
+    more, weights = _widening("embedded", "y", weight("transposed", 0, (1, 1)))
+    return chain([*nodes, *more], [weight("table", 0, (32768, WIDTH)), *weights[1:]])
+
+
+def one_large_weight(seed=0):
+    return chain(*_widening("x", "y", weight("w", seed, (WIDTH, 32768))))
+
+
+def near_twins():
+    """Two large and two small weights, each pair the same but for one number near the end."""
+    nodes, weights, source = [], [], "x"
+    for index, columns in enumerate((8192, 8192, 1024, 1024)):
+        values = to_array(_random("", 0, (WIDTH, columns), scale=(WIDTH / columns) ** 0.5)).copy()
+        values[-1, -40] += 5 * (index % 2)
+        result = "y" if index == 3 else f"h{index}"
+        more, own = _widening(source, result, from_array(values, f"w{index}"))
+        nodes, weights, source = nodes + more, weights + own, result
+    return chain(nodes, weights)
+
+
+def quantized(hidden=32768):
+    nodes, weights, random = [], [], np.random.default_rng(0)
+    for source, result, rows, columns in (("x", "h", WIDTH, hidden), ("h", "y", hidden, WIDTH)):
+        blocks = (columns, rows // 32)
+        weights += [
+            from_array(random.integers(0, 256, (*blocks, 16), np.uint8), f"{result}-values"),
+            from_array(random.random(blocks, np.float32) / rows, f"{result}-scales"),
+        ]
+        inputs = [source, f"{result}-values", f"{result}-scales"]
+        sizes = {"K": rows, "N": columns, "bits": 4, "block_size": 32, "accuracy_level": 4}
+        nodes.append(node("MatMulNBits", inputs, [result], domain="com.microsoft", **sizes))
+    return chain(nodes, weights, domains=["com.microsoft"])
+
+
+def many_nodes():
+    proto = layers()
+    proto.graph.node[-1].output[0] = "n0"
+    names = [*(f"n{index}" for index in range(1200)), "y"]
+    proto.graph.node.extend(
+        node(("Sinh", "Asinh")[i % 2], [names[i]], [names[i + 1]]) for i in range(1200)
+    )
+    return proto
+
+
+def mixed():
+    """Small, but it leaves every kind of file in the cache."""
+    convolving, kernels = _convolving("x", "convolved", 1)
+    widening, wide = _widening("convolved", "h", weight("wide", 1, (WIDTH, 7168)))
+    last = node("MatMul", ["h", "w"], ["y"])
+    return chain([*convolving, *widening, last], [*kernels, *wide, weight("w", 2)])
