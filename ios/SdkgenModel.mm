@@ -62,6 +62,7 @@ void exclude_from_backups(const LoadOptions &options) {
   std::shared_ptr<Session> _session;
   // Packing in the background opens the model's files after the load has returned.
   std::unique_ptr<ScopedAccess> _access;
+  std::once_flag _accessEnded;
 }
 
 + (Signature)coreSignature {
@@ -127,6 +128,7 @@ void exclude_from_backups(const LoadOptions &options) {
 
 - (void)close {
   _session->close();
+  std::call_once(_accessEnded, [&] { _access.reset(); });
 }
 
 @end

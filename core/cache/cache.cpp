@@ -8,6 +8,7 @@
 #endif
 
 #include <algorithm>
+#include <cerrno>
 #include <climits>
 #include <string_view>
 #include <utility>
@@ -48,19 +49,23 @@ bool has_lost_its_source(const std::string& entry) {
   if (!record.is_open()) return false;
   std::string path(PATH_MAX, '\0');
   path.resize(record.read_at(0, path.data(), path.size()));
-  return !status_of(path);
+  return !status_of(path) && (errno == ENOENT || errno == ENOTDIR);
 }
 
-// A reservation is an empty partial file with the number of bytes in its name.
-std::uint64_t reserved_in(const std::string& entry) {
-  std::uint64_t most = 0;
+// The room that an entry will take once the loads that are filling it are done. A reservation is an
+// empty partial file with the number of bytes in its name, and covers the other partial files.
+std::uint64_t promised_size(const std::string& entry) {
+  std::uint64_t reserved = 0;
+  std::uint64_t whole = 0;
+  std::uint64_t partial = 0;
   for (const std::string& name : names_in(entry)) {
-    const auto parts = split(name, '-');
-    if (starts_with(name, PartialFile::kPrefix) && parts.size() == 3) {
-      most = std::max(most, parse_unsigned(parts[1]).value_or(0));
+    const bool is_partial = starts_with(name, PartialFile::kPrefix);
+    (is_partial ? partial : whole) += size_of_tree(child_of(entry, name));
+    if (const auto parts = split(name, '-'); is_partial && parts.size() == 3) {
+      reserved = std::max(reserved, parse_unsigned(parts[1]).value_or(0));
     }
   }
-  return most;
+  return reserved > 0 ? std::max(reserved, whole) : whole + partial;
 }
 
 // The entries of a folder at one moment. No other load takes a survey while this lives.
@@ -73,12 +78,11 @@ class Survey {
       const std::string path = child_of(folder, name);
       const auto status = path != left_out ? status_of(path) : std::nullopt;
       if (!status) continue;
-      const std::uint64_t size = size_of_tree(path);
       if (CacheEntry::is_in_use(path)) {
-        used_bytes_ += std::max(size, reserved_in(path));
+        used_bytes_ += promised_size(path);
       } else {
-        idle_.push_back({status->modified_ns, size, path});
-        idle_bytes_ += size;
+        idle_.push_back({status->modified_ns, size_of_tree(path), path});
+        idle_bytes_ += idle_.back().size;
       }
     }
   }
@@ -172,7 +176,7 @@ bool Cache::try_to_reserve(const CacheEntry& entry, std::uint64_t bytes,
 }
 
 bool Cache::try_to_fit(const CacheEntry& entry, std::uint64_t bytes) const {
-  bytes = std::max(bytes, size_of_tree(entry.path()));
+  bytes = std::max(bytes, promised_size(entry.path()));
   if (bytes > budget_bytes_) return false;
   Survey others(folder_, entry.path());
   if (others.used_bytes() > budget_bytes_ - bytes) return false;

@@ -46,6 +46,11 @@ Samples samples_of(std::string_view bytes) {
   return samples;
 }
 
+// Whether a buffer of whole pages could be one for which at most `bytes` were asked.
+bool may_hold(std::size_t size, std::uint64_t bytes) {
+  return size - std::min(size, 2 * page_size()) <= bytes;
+}
+
 // The pages can then be written from end to end, and never take much memory.
 void start_discarding(const Mapping& pages, std::optional<Repeater>& discarder) {
   // A fast core touches about a megabyte of new pages in this time.
@@ -132,8 +137,7 @@ void PackedWeights::add_pending(std::size_t size) {
                                                " for packed weights: " + last_system_error() + ".");
   }
   buffer.pages = &lend_pages(std::move(pages));
-  const bool may_be_tensor = size - std::min(size, 2 * page_size()) <= plan_.most_tensor_memory;
-  if (is_large(size) && !may_be_tensor && is_sealed(size)) {
+  if (is_large(size) && !may_hold(size, plan_.largest_read) && is_sealed(size)) {
     start_discarding(*buffer.pages, buffer.discarder);
   }
 }
@@ -201,9 +205,15 @@ File PackedWeights::file_for(Pending& buffer) {
   const Mapping& pages = *buffer.pages;
   const bool was_discarded = buffer.discarder.has_value();
   buffer.discarder.reset();
-  const auto sealed = plan_.earlier ? plan_.earlier->sealed(fingerprint_of(pages)) : std::nullopt;
+  const std::string fingerprint = fingerprint_of(pages);
+  const auto sealed = plan_.earlier ? plan_.earlier->sealed(fingerprint) : std::nullopt;
   if (File file = sealed ? open_kept(*sealed, pages.size()) : File(); file.is_open()) return file;
   if (was_discarded) throw Stale();
+  for (auto name = earlier_names_.lower_bound(fingerprint);
+       name != earlier_names_.end() && starts_with(*name, fingerprint); ++name) {
+    seen_names_.insert(*name);
+    if (File file = file_if_equal(pages, *name); file.is_open()) return file;
+  }
 
   const std::string name = name_of(pages);
   seen_names_.insert(held_names_[&pages] = name);
@@ -219,15 +229,17 @@ File PackedWeights::file_for(Pending& buffer) {
   return buffer.backing->publish(name);
 }
 
-File PackedWeights::file_equal_to(const Mapping& pages, const std::string& name) {
+File PackedWeights::file_if_equal(const Mapping& pages, const std::string& name) {
   File file = File::open(writer_.entry()->path_of(name));
-  if (file.is_open() && file.status().size == pages.size()) {
-    const Mapping stored = Mapping::of(file, 0, pages.size(), Mapping::Access::kRead);
-    if (!stored.empty() && bytes_of(stored) == bytes_of(pages)) {
-      if (count_as_cached(name, pages.size())) writer_.keep(pages.size());
-      return file;
-    }
-  }
+  if (!file.is_open() || file.status().size != pages.size()) return {};
+  const Mapping stored = Mapping::of(file, 0, pages.size(), Mapping::Access::kRead);
+  if (stored.empty() || bytes_of(stored) != bytes_of(pages)) return {};
+  if (count_as_cached(name, pages.size())) writer_.keep(pages.size());
+  return file;
+}
+
+File PackedWeights::file_equal_to(const Mapping& pages, const std::string& name) {
+  if (File file = file_if_equal(pages, name); file.is_open()) return file;
   const bool is_new = plan_.earlier && earlier_names_.count(name) == 0;
   if (is_new && private_bytes_ + pages.size() <= kMostLeftPrivate) return {};
   has_written_ = true;
@@ -250,10 +262,13 @@ bool PackedWeights::count_as_cached(const std::string& name, std::uint64_t size)
 }
 
 // A later load decides by a buffer's size alone how to treat it. So for a size to be sealed, its
-// samples must tell every buffer of that size from the others, and none may be a kernel's scratch.
+// samples must tell every buffer of that size from the others, and none may be a kernel's scratch
+// or hold pointers.
 FileList PackedWeights::list() const {
   std::set<std::string> held;
-  for (const auto& [pages, name] : held_names_) held.insert(name);
+  for (const auto& [pages, name] : held_names_) {
+    if (!may_hold(pages->size(), plan_.largest_of_pointers)) held.insert(name);
+  }
   std::set<std::string> fingerprints;
   std::set<std::string> unsealed_sizes;
   const auto size_in = [](const std::string& name) {

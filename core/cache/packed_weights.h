@@ -43,8 +43,10 @@ class PackedWeights : public WeightBuffers {
     std::uint64_t expected_bytes = 0;
     // What an earlier load stored, if all of that is still there.
     std::optional<FileList> earlier;
-    // A buffer up to this size might be one of the graph's tensors, which a kernel reads at once.
-    std::uint64_t most_tensor_memory = 0;
+    // A buffer up to this size is never discarded, since a kernel might read it at once.
+    std::uint64_t largest_read = 0;
+    // A buffer up to this size is never sealed, since its samples might miss a pointer.
+    std::uint64_t largest_of_pointers = 0;
     // The total for the progress listener.
     std::uint64_t progress_total = 0;
   };
@@ -82,6 +84,7 @@ class PackedWeights : public WeightBuffers {
   void settle_filled();
   void settle(Pending& buffer);
   File file_for(Pending& buffer);
+  File file_if_equal(const Mapping& pages, const std::string& name);
   File file_equal_to(const Mapping& pages, const std::string& name);
   File open_kept(const std::string& name, std::uint64_t size);
   bool count_as_cached(const std::string& name, std::uint64_t size);

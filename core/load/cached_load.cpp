@@ -36,6 +36,11 @@ CachedLoad::CachedLoad(const LoadJob& job, std::uint64_t& written_bytes)
 }
 
 void CachedLoad::find_graph() {
+  if (!packed_files_) {
+    // Before any work, it fails if the app has an allocator of its own.
+    const ModelMemory none(false);
+    AllocationScope(none).begin_load(nullptr, job_.options.cancellation.get());
+  }
   if (!packed_files_ || job_.model->sizes().packable > job_.cache.budget_bytes()) writer_.begin();
   if (graph_files_) {
     for (const std::string& name : graph_files_->names()) {
@@ -112,8 +117,8 @@ LoadedModel CachedLoad::pack_graph(const LoadOptions& options, bool is_alone) {
   if (is_alone) maker.watch_mappings();
   if (!packed_files_) writer_.begin();
   PackedWeights packed(writer_, options,
-                       {graph()->sizes().packable, packed_files_, graph()->most_tensor_memory(),
-                        job_.model->sizes().packable},
+                       {graph()->sizes().packable, packed_files_, graph()->largest_buffer_read(),
+                        graph()->largest_buffer_of_pointers(), job_.model->sizes().packable},
                        [&] { maker.stop(); });
   try {
     try {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
 #include <utility>
 #include <vector>
 
@@ -14,51 +13,64 @@ namespace sdkgen_core {
 namespace {
 
 constexpr std::size_t kBufferSize = 256U << 10U;
+// Stands for the file of new weights until that has its name.
+constexpr const char* kMadeFile = "made";
 
 class Relocation {
  public:
   Relocation(const SavedGraph& saved, const PreparedModel& original, const LoadOptions& options)
       : saved_(saved), options_(options), skeleton_(saved.graph) {
-    for (const LocatedWeight& item : original.weights()) by_name_.emplace(item.weight->name, &item);
     for (const auto& [number, file] : original.numbered_files()) {
       numbers_.emplace(file.get(), number);
       by_path_.emplace(file->path(), file.get());
     }
+    for (const LocatedWeight& item : original.weights()) {
+      const Placement placement{item.holder, numbers_.at(item.holder), item.offset};
+      by_name_.emplace(item.weight->name, Known{item.weight, item.holder, item.offset, placement});
+    }
   }
 
   RelocatedGraph relocate(EntryWriter& writer) {
-    std::vector<Placement> placements;
-    std::vector<std::size_t> made;
-    std::uint64_t made_size = 0;
-    for (const Weight& weight : skeleton_.weights()) {
-      const ModelFile* holder = saved_file_of(weight);
-      if (holder == nullptr) {
-        placements.push_back(place_named_by(weight));
-      } else if (weight.must_inline) {
-        placements.push_back({holder, "", 0});
-      } else if (auto unchanged = place_of_equal(weight, *holder)) {
-        placements.push_back(std::move(*unchanged));
-      } else {
-        made.push_back(placements.size());
-        placements.push_back({holder, "", made_size});
-        made_size += aligned_size(weight.size);
-      }
-    }
+    for (const Weight& weight : skeleton_.weights()) placements_.push_back(place(weight));
     RelocatedGraph result;
-    if (!made.empty()) {
-      writer.add_written(made_size);
-      writer.require_free_space(made_size);
-      result.weights_name = copy(made, placements, writer.entry()->path());
+    if (!made_.empty()) {
+      writer.add_written(made_size_);
+      writer.require_free_space(made_size_);
+      result.weights_name = copy(writer.entry()->path());
     }
-    for (const std::size_t index : made) placements[index].location = result.weights_name;
+    for (Placement& placement : placements_) {
+      if (placement.location == kMadeFile) placement.location = result.weights_name;
+    }
     result.node_count = skeleton_.node_count();
-    result.bytes = skeleton_.serialize(placements);
+    result.bytes = skeleton_.serialize(placements_);
     return result;
   }
 
  private:
+  // A weight that has a place, and where its bytes can be read now.
+  struct Known {
+    const Weight* weight;
+    const Bytes* holder;
+    std::uint64_t offset;
+    Placement placement;
+  };
+
   [[noreturn]] static void refuse(const Weight& weight) {
     throw Error(ErrorCode::kLoadFailed, "The saved graph has lost " + in_quotes(weight.name) + ".");
+  }
+
+  Placement place(const Weight& weight) {
+    const ModelFile* holder = saved_file_of(weight);
+    if (holder == nullptr) return place_named_by(weight);
+    if (weight.must_inline) return {holder, "", 0};
+    const auto [known, end] = by_name_.equal_range(weight.name);
+    const auto equal = std::find_if(
+        known, end, [&](const auto& other) { return is_equal(weight, *holder, other.second); });
+    if (equal != end) return equal->second.placement;
+
+    made_.push_back({&weight, holder, weight.offset, {holder, kMadeFile, made_size_}});
+    made_size_ += aligned_size(weight.size);
+    return by_name_.emplace(weight.name, made_.back())->second.placement;
   }
 
   // Null if the weight is in another file than those that ONNX Runtime wrote.
@@ -82,25 +94,19 @@ class Relocation {
     refuse(weight);
   }
 
-  std::optional<Placement> place_of_equal(const Weight& weight, const ModelFile& holder) {
-    for (auto [each, end] = by_name_.equal_range(weight.name); each != end; ++each) {
-      const LocatedWeight& item = *each->second;
-      if (item.weight->size != weight.size || item.weight->alignment != weight.alignment) continue;
-      const auto is_same = [&](std::uint64_t done, std::string_view part) {
-        other_.resize(part.size());
-        item.holder->read(item.offset + done, other_.data(), part.size());
-        return part == other_;
-      };
-      if (read_while(weight, holder, is_same)) {
-        return Placement{item.holder, numbers_.at(item.holder), item.offset};
-      }
+  bool is_equal(const Weight& weight, const Bytes& holder, const Known& other) {
+    if (other.weight->size != weight.size || other.weight->alignment != weight.alignment) {
+      return false;
     }
-    return std::nullopt;
+    return read_while(weight, holder, [&](std::uint64_t done, std::string_view part) {
+      other_.resize(part.size());
+      other.holder->read(other.offset + done, other_.data(), part.size());
+      return part == other_;
+    });
   }
 
   // Returns the new file's name.
-  std::string copy(const std::vector<std::size_t>& made, const std::vector<Placement>& placements,
-                   const std::string& folder) {
+  std::string copy(const std::string& folder) {
     PartialFile partial(folder);
     ContentHash hash;
     const auto append = [&](std::uint64_t, std::string_view part) {
@@ -108,9 +114,9 @@ class Relocation {
       hash.add(part.data(), part.size());
       return true;
     };
-    for (const std::size_t index : made) {
-      const Weight& weight = skeleton_.weights()[index];
-      read_while(weight, *placements[index].file, append);
+    for (const Known& made : made_) {
+      const Weight& weight = *made.weight;
+      read_while(weight, *made.holder, append);
       append(0, std::string(static_cast<std::size_t>(aligned_size(weight.size) - weight.size), 0));
     }
     partial.flush();
@@ -137,7 +143,10 @@ class Relocation {
   const Skeleton skeleton_;
   std::map<const ModelFile*, std::string> numbers_;
   std::multimap<std::string, const ModelFile*> by_path_;
-  std::multimap<std::string, const LocatedWeight*> by_name_;
+  std::multimap<std::string, Known> by_name_;
+  std::vector<Known> made_;
+  std::uint64_t made_size_ = 0;
+  std::vector<Placement> placements_;
   std::string buffer_;
   std::string other_;
 };

@@ -16,6 +16,9 @@ namespace {
 LoadedModel checked(const LoadJob& job, LoadedModel model) {
   job.signature.require_match(model.session.get(), job.model->label());
   job.model->require_unchanged();
+  // A Java buffer must be let go on a thread of the VM, so the packing must not be its last owner.
+  const auto files = job.model->dependencies();
+  model.dependencies.insert(model.dependencies.end(), files.begin(), files.end());
   return model;
 }
 

@@ -1,12 +1,13 @@
 #include "optimized_graph.h"
 
+#include <cstring>
 #include <optional>
 #include <utility>
 
 #include "../base/content_hash.h"
 #include "../base/heap.h"
 #include "../base/repeater.h"
-#include "../onnx/shape_removal.h"
+#include "../onnx/graph_edits.h"
 #include "../runtime/session_options.h"
 #include "graph_relocation.h"
 #include "session_maker.h"
@@ -27,7 +28,8 @@ std::string name_of(const PartialFile& file) {
   return file.path().substr(file.path().rfind('/') + 1);
 }
 
-void optimize(const LoadJob& job, const PartialFile& graph, const PartialFile* data) {
+// Returns whether the SDK by itself refuses every input that the session would.
+bool optimize(const LoadJob& job, const PartialFile& graph, const PartialFile* data) {
   LoadOptions options = job.options;
   options.intra_op_threads = 1;
   options.execution_mode = ExecutionMode::kSequential;
@@ -52,6 +54,7 @@ void optimize(const LoadJob& job, const PartialFile& graph, const PartialFile* d
   // Unlike kMapped, it leaves every optimizer on.
   maker.make(WeightsMode::kHeap);
   job.signature.require_match(maker.session(), job.model->label());
+  return job.signature.checks_all_shapes_of(maker.session());
 }
 
 // Sets `is_loadable` once ONNX Runtime has made a session.
@@ -63,17 +66,20 @@ FileList store(const LoadJob& job, EntryWriter& writer, Saving saving, bool& is_
   const PartialFile graph(entry.path());
   std::optional<PartialFile> data;
   if (has_data_file) data.emplace(entry.path());
-  const auto count_written = [&] {
+  const auto end_saving = [&] {
     writer.add_temporary(graph.file().status().size + (data ? data->file().status().size : 0));
     trim_heap();
+    // ONNX Runtime does not say that the disk is full, which is no fault of this model.
+    writer.require_free_space(ModelFile::kSmallSize);
   };
+  bool are_shapes_checked = false;
   try {
-    optimize(job, graph, data ? &*data : nullptr);
+    are_shapes_checked = optimize(job, graph, data ? &*data : nullptr);
   } catch (const Error&) {
-    count_written();
+    end_saving();
     throw;
   }
-  count_written();
+  end_saving();
   is_loadable = true;
 
   LoadReport unused;
@@ -88,9 +94,10 @@ FileList store(const LoadJob& job, EntryWriter& writer, Saving saving, bool& is_
                        writer, job.options);
   job.model->require_unchanged();
 
+  // With a data file, ONNX Runtime saves a subgraph's initializers twice, and then refuses that.
+  if (has_data_file) relocated.bytes = without_repeated_initializers(relocated.bytes);
   // The shapes have served the optimizer, and the SDK checks each run's inputs by its signature.
-  const bool is_checked = !job.signature.is_any() && job.options.dimensions.empty();
-  if (is_checked && is_slow_to_plan(relocated.node_count)) {
+  if (are_shapes_checked && is_slow_to_plan(relocated.node_count)) {
     relocated.bytes = without_declared_shapes(relocated.bytes);
   }
 
@@ -117,7 +124,9 @@ FileList store_optimized_graph(const LoadJob& job, EntryWriter& writer) {
       Cancellation::check(job.options.cancellation.get());
       job.model->require_unchanged();
       const ErrorCode code = error.code();
-      if (code == ErrorCode::kCacheUnavailable || code == ErrorCode::kWrongModel) throw;
+      const bool is_lasting = (code == ErrorCode::kLoadFailed || code == ErrorCode::kNotAModel) &&
+                              std::strstr(error.what(), "bad_alloc") == nullptr;
+      if (!is_lasting) throw;
       if (!is_loadable && sizes.total <= kSafeToSaveInline) break;
     }
   }

@@ -342,14 +342,21 @@ bool PreparedModel::is_made_by_optimizer(const LocatedWeight& item) const {
   return is_optimized_ && !parse_unsigned(item.weight->file);
 }
 
-std::uint64_t PreparedModel::most_tensor_memory() const {
-  if (is_copied_by_runtime() || (skeleton_ && skeleton_->has_sparse_tensors())) return UINT64_MAX;
-  // A number that takes one byte in the file may take eight in memory.
+// A kernel may read one of the graph's tensors at any time. The .ort format is not looked into.
+std::uint64_t PreparedModel::largest_buffer_read() const {
+  if (!skeleton_ || is_copied_by_runtime() || skeleton_->has_sparse_tensors()) return UINT64_MAX;
+  // A number that takes one byte in the file may take eight in memory, and a half may be widened.
   std::uint64_t most = sizeof(std::int64_t) * sizes_.small_tensors;
   for (const LocatedWeight& item : located_) {
-    if (item.is_inline) most = std::max(most, item.weight->size);
+    if (item.is_inline || item.weight->is_read_back) most = std::max(most, 2 * item.weight->size);
   }
-  return most;
+  return std::max(most, largest_buffer_of_pointers());
+}
+
+std::uint64_t PreparedModel::largest_buffer_of_pointers() const {
+  // No C++ library has larger strings.
+  constexpr std::uint64_t kStringSize = 32;
+  return skeleton_ ? kStringSize * skeleton_->most_strings() : UINT64_MAX;
 }
 
 std::string_view PreparedModel::bytes() const {

@@ -67,8 +67,10 @@ class PreparedModel {
   // Zero for the .ort format.
   std::size_t tensor_count() const { return skeleton_ ? skeleton_->tensor_count() : 0; }
   std::size_t node_count() const { return skeleton_ ? skeleton_->node_count() : 0; }
-  // No stored tensor takes a larger buffer than this from the session's allocator.
-  std::uint64_t most_tensor_memory() const;
+  // While a session is made, it reads no larger buffer of its allocator than this.
+  std::uint64_t largest_buffer_read() const;
+  // Nor does a larger buffer than this hold pointers.
+  std::uint64_t largest_buffer_of_pointers() const;
   // Whether a session uses the files' memory for as long as it lives, or copies all of it at first.
   bool lends_memory() const { return handing_ == Handing::kLent; }
   bool is_copied_by_runtime() const { return handing_ == Handing::kCopied; }

@@ -39,6 +39,24 @@ bool may_pack(std::string_view domain, std::string_view op) {
   return std::find(std::begin(kPacking), std::end(kPacking), op) != std::end(kPacking);
 }
 
+// Whether the operator is known not to read this input's packed form before its first run.
+// MatMulNBits does read the scales that it has widened.
+bool only_writes_packed(std::string_view op, unsigned input) {
+  constexpr std::string_view kPlain[] = {"MatMul",
+                                         "FusedMatMul",
+                                         "Gemm",
+                                         "FusedGemm",
+                                         "MatMulInteger",
+                                         "MatMulIntegerToFloat",
+                                         "DynamicQuantizeMatMul",
+                                         "QLinearMatMul",
+                                         "QGemm",
+                                         "DequantizeLinear",
+                                         "Transpose"};
+  return std::find(std::begin(kPlain), std::end(kPlain), op) != std::end(kPlain) ||
+         (op == "MatMulNBits" && input == 1);
+}
+
 // Half weights are widened for operators that lack a half kernel. On x86, the weights of
 // two-dimensional convolutions get another layout.
 std::uint64_t rewritten_size(ElementType type, [[maybe_unused]] const Shape& shape,
@@ -86,6 +104,7 @@ class Skeleton::Scanner {
     }
     for (Weight& weight : skeleton_.weights_) {
       weight.is_packable = packed_.count(weight.name) > 0;
+      weight.is_read_back = read_back_.count(weight.name) > 0;
       weight.is_folded = folded_.count(weight.name) > 0;
     }
   }
@@ -154,9 +173,10 @@ class Skeleton::Scanner {
     }
     const bool packs = may_pack(domain, op);
     const bool folds = op == "Transpose" || op == "Cast";
-    while ((packs || folds) && reader_.next(range, field)) {
+    for (unsigned input = 0; (packs || folds) && reader_.next(range, field);) {
       if (!field.is_delimited(onnx::node::kInput)) continue;
       if (packs) packed_.insert(name_in(field));
+      if (packs && !only_writes_packed(op, input++)) read_back_.insert(name_in(field));
       if (folds) folded_.insert(name_in(field));
     }
     return op == "Constant" ? name_in(output) : std::string();
@@ -216,6 +236,9 @@ class Skeleton::Scanner {
     if (!size) {
       refuse_as_damaged(model_, in_quotes(weight.name) + " has shape " + format_shape(facts.shape));
     }
+    if (facts.type == ElementType::kString) {
+      skeleton_.most_strings_ = std::max(skeleton_.most_strings_, facts.value_fields);
+    }
     // A type that is newer than the table has no known size.
     weight.size = bits_of(facts.type) > 0 ? *size : facts.external_size.value_or(0);
     weight.must_inline = !context.maps || weight.size < smallest_mapped_size(facts.type);
@@ -255,6 +278,7 @@ class Skeleton::Scanner {
   wire::Reader reader_;
   Skeleton& skeleton_;
   std::unordered_set<std::string> packed_;
+  std::unordered_set<std::string> read_back_;
   std::unordered_set<std::string> folded_;
 };
 

@@ -22,6 +22,8 @@ struct Weight {
   bool is_main_initializer = false;
   // An operator that repacks its weights consumes it.
   bool is_packable = false;
+  // Its operator may read what it has packed of it while it packs something else.
+  bool is_read_back = false;
   // It has integers of at most 8 bits. Such operators are many times slower with it unpacked.
   bool is_quantized = false;
   // The optimizer computes a new tensor from it, even if it is also used as it is.
@@ -53,6 +55,8 @@ class Skeleton {
   std::uint64_t inline_bytes() const { return inline_bytes_; }
 
   std::size_t node_count() const { return node_count_; }
+  // In the largest tensor of strings.
+  std::uint64_t most_strings() const { return most_strings_; }
   bool has_sparse_tensors() const { return has_sparse_tensors_; }
 
   // A model that ONNX Runtime can load, given a placement for each of `weights()`.
@@ -80,6 +84,7 @@ class Skeleton {
   std::size_t tensor_count_ = 0;
   std::size_t node_count_ = 0;
   std::uint64_t inline_bytes_ = 0;
+  std::uint64_t most_strings_ = 0;
   bool has_sparse_tensors_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstdlib>
 #include <mutex>
+#include <new>
 #include <thread>
 #include <utility>
 
@@ -15,12 +16,22 @@
 namespace sdkgen_core {
 namespace {
 
+// ONNX Runtime does not look for a null result, and expects an exception. Its own allocator is made
+// to throw that, because on Android each library may have its own copy of the exception's type.
+[[noreturn]] void throw_out_of_memory() {
+  OrtAllocator* own = default_allocator();
+  own->Free(own, own->Alloc(own, SIZE_MAX - (1U << 20U)));
+  throw std::bad_alloc();
+}
+
 struct Registration : OrtAllocator {
   explicit Registration(AllocatorFunctions given) : OrtAllocator{}, functions(given) {
     // The last version that has these three functions alone.
     version = 17;
     Alloc = [](OrtAllocator* self, std::size_t size) {
-      return static_cast<Registration*>(self)->functions.allocate(size);
+      void* address = static_cast<Registration*>(self)->functions.allocate(size);
+      if (address == nullptr) throw_out_of_memory();
+      return address;
     };
     Free = [](OrtAllocator* self, void* address) {
       static_cast<Registration*>(self)->functions.release(address);

@@ -150,6 +150,21 @@ void Signature::require_match(const OrtSession* session, const std::string& labe
                                           ". Load that model, or generate the SDK for this one.");
 }
 
+bool Signature::checks_all_shapes_of(const OrtSession* session) const {
+  const auto found = by_name(inputs_of(session));
+  const auto is_checked = [&](const Port& port) {
+    const auto actual = found.find(port.name);
+    if (actual == found.end() || actual->second.shape.empty()) return true;
+    const auto is_as_strict = [](const Dimension& own, std::int64_t size) {
+      return size < 0 || own.size == size;
+    };
+    const Shape& sizes = actual->second.shape;
+    return port.shape && std::equal(port.shape->begin(), port.shape->end(), sizes.begin(),
+                                    sizes.end(), is_as_strict);
+  };
+  return !is_any_ && std::all_of(inputs_.begin(), inputs_.end(), is_checked);
+}
+
 bool Signature::is_merged_decoder() const {
   return std::any_of(inputs_.begin(), inputs_.end(),
                      [](const Port& port) { return port.name == "use_cache_branch"; });

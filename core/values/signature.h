@@ -59,6 +59,9 @@ class Signature {
   // Throws kWrongModel, with every difference, unless the session has these ports.
   void require_match(const OrtSession* session, const std::string& label) const;
 
+  // Whether `check_inputs` refuses every shape that the session, which matches, would refuse.
+  bool checks_all_shapes_of(const OrtSession* session) const;
+
   // optimum merges two graphs into one, and each ignores the other's inputs, whatever their sizes.
   bool is_merged_decoder() const;
 

@@ -127,8 +127,8 @@ def test_damage_to_any_file_of_the_cache_changes_no_result(app, subject, damage)
         *("graph", "graph.list", "weights", "packed", "packed.list", "source")
     }
 
-    for index, name in enumerate(names):
-        damage(app.files()[index])
+    for name in names:
+        damage(next(file for file in app.files() if file.name == name))
         mended = app.launch(path, "load run=1")["run=1"]
 
         assert (mended.weights, mended.result.tolist()) == ("CACHED", right), name
@@ -171,7 +171,43 @@ def test_a_graph_that_is_kept_without_its_shapes_still_refuses_a_wrong_one(app, 
 
     [x] = onnx.load(graph, format="protobuf", load_external_data=False).graph.input
     assert not x.type.tensor_type.HasField("shape")
-    assert later["misshape"].error == "INVALID_ARGUMENT"
+    assert later["misshape"].error == "SHAPE_MISMATCH"
+
+
+def test_a_graph_keeps_a_shape_that_the_sdk_does_not_check(app, disk_path):
+    proto = rewritten.many_nodes()
+    proto.graph.input[0].type.tensor_type.shape.dim[0].dim_value = 1
+    path = models.save(proto, disk_path / "fixed.onnx")
+
+    assert [app.launch(path, "load run=2")["run=2"].error for _ in "12"] == 2 * ["RUN_FAILED"]
+
+
+def test_a_buffer_that_a_kernel_reads_back_is_not_discarded(app, subject):
+    path, expected = subject("half_scales")
+
+    first, later = (app.launch(path, "load run=1")["run=1"] for _ in "12")
+
+    assert_right(first, expected, TOLERANCES["quantized"])
+    assert (later.result.tolist(), later.written) == (first.result.tolist(), 0)
+
+
+@pytest.mark.parametrize("runtime", runtimes.SUPPORTED)
+def test_no_pointer_of_an_earlier_load_comes_back_from_the_cache(app, subject):
+    path, expected = subject("with_strings")
+
+    again = app.launch(path, "load close load=again run=1")["run=1"]
+    later = app.launch(path, "load run=1 close")["run=1"]
+
+    assert_right(again, expected)
+    assert_right(later, expected)
+    assert later.written == 0
+
+
+@pytest.mark.parametrize("weights", ["MAPPED", "CACHED"])
+def test_a_run_that_gets_no_memory_fails(app, disk_path, weights):
+    path = models.save(rewritten.asking_too_much(), disk_path / "greedy.onnx")
+
+    assert app.launch(path, f"weights={weights} load run=1")["run=1"].error == "RUN_FAILED"
 
 
 @pytest.mark.long

@@ -108,6 +108,52 @@ def quantized(hidden=32768):
     return chain(nodes, weights, domains=["com.microsoft"])
 
 
+def half_scales():
+    """Its kernel widens 8 MiB of scales into a buffer, and reads that while it packs."""
+    columns, random = 262144, np.random.default_rng(0)
+    values = from_array(random.integers(0, 256, (columns, 8, 16), np.uint8), "values")
+    scales = from_array((random.random((columns, 8)) / 256).astype(np.float16), "scales")
+    sizes = {"K": WIDTH, "N": columns, "bits": 4, "block_size": 32, "accuracy_level": 4}
+    summing, weights = _widening("", "y", values)
+    nodes = [
+        node("Cast", ["x"], ["half"], to=TensorProto.FLOAT16),
+        node("MatMulNBits", ["half", "values", "scales"], ["h"], domain="com.microsoft", **sizes),
+        node("Cast", ["h"], ["y-wide"], to=FLOAT),
+    ]
+    return chain([*nodes, *summing[1:]], [*weights, scales], domains=["com.microsoft"])
+
+
+def with_strings():
+    """The numbers that it adds are stored as long strings, between many short ones."""
+    texts = np.array(["0"] * 4096, object)
+    texts[5 : 5 + WIDTH] = [f"{index}.{'0' * 40}" for index in range(WIDTH)]
+    proto = layers()
+    proto.graph.node[-1].output[0] = "h"
+    proto.graph.initializer.extend([from_array(texts, "texts"), _integers("at", *range(5, 261))])
+    proto.graph.node.extend(
+        [
+            node("ArgMin", ["x"], ["zero"], axis=1),
+            node("Add", ["zero", "at"], ["places"]),
+            node("Gather", ["texts", "places"], ["chosen"]),
+            node("Cast", ["chosen"], ["numbers"], to=FLOAT),
+            node("Add", ["h", "numbers"], ["y"]),
+        ]
+    )
+    return proto
+
+
+def asking_too_much():
+    """A run needs four petabytes."""
+    nodes = [
+        node("Shape", ["x"], ["shape"]),
+        node("Mul", ["shape", "factors"], ["huge"]),
+        node("ConstantOfShape", ["huge"], ["zeros"]),
+        node("ReduceSum", ["zeros"], ["sum"]),
+        node("Add", ["x", "sum"], ["y"]),
+    ]
+    return chain(nodes, [_integers("factors", 2**21, 2**21)])
+
+
 def many_nodes():
     proto = layers()
     proto.graph.node[-1].output[0] = "n0"

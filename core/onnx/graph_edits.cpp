@@ -1,6 +1,7 @@
-#include "shape_removal.h"
+#include "graph_edits.h"
 
 #include <cstring>
+#include <set>
 
 #include "onnx_fields.h"
 #include "onnx_schema.h"
@@ -40,7 +41,36 @@ std::string copy_without_shapes(wire::Reader& reader, Kind kind, wire::Range ran
   return copy;
 }
 
+std::string name_of_tensor(wire::Reader& reader, wire::Range range) {
+  std::string name;
+  for (wire::Field field; reader.next(range, field);) {
+    if (field.is_delimited(onnx::tensor::kName)) reader.append(field.payload, name);
+  }
+  return name;
+}
+
+std::string copy_without_repeats(wire::Reader& reader, Kind kind, wire::Range range) {
+  std::string copy;
+  std::set<std::string> names;
+  for (wire::Field field; reader.next(range, field);) {
+    const Kind child = onnx::child_of(kind, field).kind;
+    const bool is_initializer = kind == Kind::kGraph && child == Kind::kTensor;
+    if (child == Kind::kGraph || child == Kind::kNode || child == Kind::kAttribute) {
+      copy += wire::delimited(field.number, copy_without_repeats(reader, child, field.payload));
+    } else if (!is_initializer || names.insert(name_of_tensor(reader, field.payload)).second) {
+      reader.append(field.whole, copy);
+    }
+  }
+  return copy;
+}
+
 }  // namespace
+
+std::string without_repeated_initializers(const std::string& model) {
+  const StringBytes bytes(model);
+  wire::Reader reader(bytes);
+  return copy_without_repeats(reader, Kind::kModel, {0, model.size()});
+}
 
 std::string without_declared_shapes(const std::string& model) {
   const StringBytes bytes(model);
