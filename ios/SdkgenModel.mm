@@ -2,6 +2,7 @@
 #import "SdkgenModelRuntime.h"
 
 #include <map>
+#include <mutex>
 
 #include "core/cache/cache.h"
 

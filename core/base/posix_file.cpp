@@ -23,6 +23,8 @@ static_assert(sizeof(off_t) == 8, "Compile with -D_FILE_OFFSET_BITS=64");
 
 // Darwin refuses a single transfer above INT_MAX.
 constexpr std::size_t kLargestTransfer = 1U << 30U;
+// On x86, and on ARM with pages of 4 KiB.
+constexpr std::size_t kLargePage = 2U << 20U;
 
 std::int64_t nanoseconds(const timespec& time) {
   return (static_cast<std::int64_t>(time.tv_sec) * 1'000'000'000) + time.tv_nsec;
@@ -180,8 +182,17 @@ Mapping Mapping::of(const File& file, std::uint64_t offset, std::uint64_t size, 
           length, lead};
 }
 
+// A file that is mapped at such an address can use large pages, which makes runs faster.
 Mapping Mapping::anonymous(std::size_t size) {
-  return {::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0), size, 0};
+  const std::size_t slack = size >= kLargePage ? kLargePage : 0;
+  void* start =
+      ::mmap(nullptr, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+  if (start == MAP_FAILED || slack == 0) return {start, size, 0};
+  const std::size_t before = (slack - (reinterpret_cast<std::uintptr_t>(start) % slack)) % slack;
+  std::uint8_t* pages = static_cast<std::uint8_t*>(start) + before;
+  if (before > 0) ::munmap(start, before);
+  ::munmap(pages + size, slack - before);
+  return {pages, size, 0};
 }
 
 Mapping Mapping::replace_with(const File& file) {
@@ -193,13 +204,20 @@ Mapping Mapping::replace_with(const File& file) {
   Mapping previous;
 #if defined(__linux__) && defined(MREMAP_DONTUNMAP)
   // The old range stays reserved, so no other thread can map something into it meanwhile.
-  previous = {::mremap(pages_, length_, length_, MREMAP_MAYMOVE | MREMAP_DONTUNMAP, nullptr),
-              length_, 0};
+  previous = anonymous(length_);
+  constexpr int kMove = MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP;
+  if (!previous.empty() &&
+      ::mremap(pages_, length_, length_, kMove, previous.pages_) == MAP_FAILED) {
+    // An old kernel refuses the flags. After any other failure the target may be another thread's.
+    if (errno != EINVAL) previous.pages_ = nullptr;
+    previous = {};
+  }
 #endif
   if (::mmap(pages_, length_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file.descriptor(),
              0) == MAP_FAILED) {
     throw refused();
   }
+  if (length_ >= kLargePage) prefer_large_pages();
   return previous;
 }
 

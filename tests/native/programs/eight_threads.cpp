@@ -1,10 +1,6 @@
 // Eight threads load, run, cancel and close models that they share, through the core alone.
 // Takes a cache folder and the number of steps of each thread. Prints what happened how often.
 
-#include <sys/mman.h>
-#include <sys/syscall.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -147,14 +143,6 @@ std::string step(std::mt19937& random) {
 }
 
 }  // namespace
-
-// TSan does not follow mremap, and would blame the moved pages for what happened at their new
-// address before. So they move to where an mmap, which it does follow, has made it forget.
-extern "C" void* mremap(void* from, size_t old_size, size_t size, int flags, ...) noexcept {
-  void* to = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
-  return reinterpret_cast<void*>(
-      ::syscall(SYS_mremap, from, old_size, size, flags | MREMAP_FIXED, to));
-}
 
 int main(int, char** arguments) {
   cache_folder = arguments[1];
