@@ -57,22 +57,42 @@ void Arena::Region::give_back(std::size_t begin, std::size_t end, std::uint64_t 
   }
 }
 
+Arena::SizeClass& Arena::class_of(std::size_t size) {
+  std::size_t index = 0;
+  for (; size >= 8; size >>= 1U) index += 4;
+  SizeClass& found = classes_[index + size];
+  if (const std::uint64_t run = run_; std::exchange(found.run, run) != run) {
+    found.count_before = found.count;
+  }
+  return found;
+}
+
 void* Arena::allocate(std::size_t size) noexcept {
   const std::scoped_lock lock(mutex_);
-  for (Region& region : regions_) {
-    if (void* address = region.take(size)) return address;
+  SizeClass& similar = class_of(size);
+  // Outputs between a run's other tensors would leave gaps, so they are kept apart. A block is
+  // taken for one if a block of its size, or a little less, has outlasted an earlier run.
+  const bool is_lasting = similar.count_before > 0 || class_of(size - (size / 8)).count_before > 0;
+  void* address = nullptr;
+  for (auto region = regions_.begin(); address == nullptr && region != regions_.end(); ++region) {
+    if (region->is_for_lasting == is_lasting) address = region->take(size);
   }
   try {
-    return allocate_in_new_region(size);
+    if (address == nullptr) address = allocate_in_new_region(size, is_lasting);
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
+  if (address != nullptr) ++similar.count;
+  return address;
 }
 
-void* Arena::allocate_in_new_region(std::size_t size) {
+void* Arena::allocate_in_new_region(std::size_t size, bool is_lasting) {
   // These are too small, and the new one can do their work.
-  regions_.remove_if([](const Region& region) { return region.is_free(); });
+  regions_.remove_if([&](const Region& region) {
+    return region.is_for_lasting == is_lasting && region.is_free();
+  });
   Region region;
+  region.is_for_lasting = is_lasting;
   // With room for a tensor that grows from run to run, if the system has the addresses.
   for (const std::size_t wanted : {std::max(kSmallestRegion, size + (size / 2)), size}) {
     if (region.pages.empty()) region.pages = Mapping::anonymous(chunks_in(wanted) * kChunk);
@@ -85,6 +105,7 @@ void* Arena::allocate_in_new_region(std::size_t size) {
 
 void Arena::release(void* address, std::size_t size) noexcept {
   const std::scoped_lock lock(mutex_);
+  --class_of(size).count;
   const auto offset_in = [&](const Region& region) {
     return reinterpret_cast<std::uintptr_t>(address) -
            reinterpret_cast<std::uintptr_t>(region.pages.data());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <list>
@@ -36,6 +37,8 @@ class Arena {
     std::map<std::size_t, std::size_t> holes;
     // For each chunk, the run in which it was last freed, or zero if it takes no memory.
     std::vector<std::uint64_t> freed_in;
+    // It is for blocks that outlast their run, as outputs do.
+    bool is_for_lasting = false;
 
     bool is_free() const;
     void* take(std::size_t size);
@@ -43,11 +46,21 @@ class Arena {
     void give_back(std::size_t begin, std::size_t end, std::uint64_t latest_run);
   };
 
-  void* allocate_in_new_region(std::size_t size);
+  // The blocks in use whose sizes have the same length and the same first three bits.
+  struct SizeClass {
+    std::size_t count = 0;
+    // The count when `run` began, which is the last run that has changed it.
+    std::size_t count_before = 0;
+    std::uint64_t run = 0;
+  };
+
+  SizeClass& class_of(std::size_t size);
+  void* allocate_in_new_region(std::size_t size, bool is_lasting);
   void give_back(std::uint64_t latest_run);
 
   std::mutex mutex_;
   std::list<Region> regions_;
+  std::array<SizeClass, 256> classes_{};
   std::atomic<std::uint64_t> run_{1};
   bool is_keeping_ = true;
 };
