@@ -28,8 +28,8 @@ bool is_named_after_content(const std::string& path) {
 std::optional<FileList> FileList::read(const CacheEntry& entry, const std::string& list_name) {
   const std::string list_path = entry.path_of(list_name);
   const auto status = status_of(list_path);
-  const bool is_list = status && status->is_regular && status->size <= kLargestList;
-  const File file = is_list ? File::open(list_path) : File();
+  if (!status || !status->is_regular || status->size > kLargestList) return std::nullopt;
+  const File file = File::open(list_path);
   if (!file.is_open()) return std::nullopt;
   std::string text(static_cast<std::size_t>(status->size), '\0');
   text.resize(file.read_at(0, text.data(), text.size()));

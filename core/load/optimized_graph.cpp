@@ -1,5 +1,6 @@
 #include "optimized_graph.h"
 
+#include <array>
 #include <cstring>
 #include <optional>
 #include <utility>
@@ -115,8 +116,9 @@ FileList store_optimized_graph(const LoadJob& job, EntryWriter& writer) {
   const WeightSizes& sizes = job.model->sizes();
   // Borrowed weights have no file to stay in, so ONNX Runtime saves them as if it had made them.
   const bool is_mostly_rewritten = job.model->lends_memory() || sizes.rewritten > sizes.total / 2;
-  for (const Saving saving : {Saving::kInline, Saving::kWithDataFile}) {
-    if (saving == Saving::kInline && is_mostly_rewritten) continue;
+  std::array<Saving, 2> ways{Saving::kInline, Saving::kWithDataFile};
+  if (is_mostly_rewritten) std::swap(ways[0], ways[1]);
+  for (const Saving saving : ways) {
     bool is_loadable = false;
     try {
       return store(job, writer, saving, is_loadable);
@@ -127,7 +129,8 @@ FileList store_optimized_graph(const LoadJob& job, EntryWriter& writer) {
       const bool is_lasting = (code == ErrorCode::kLoadFailed || code == ErrorCode::kNotAModel) &&
                               std::strstr(error.what(), "bad_alloc") == nullptr;
       if (!is_lasting) throw;
-      if (!is_loadable && sizes.total <= kSafeToSaveInline) break;
+      // A data file fails for subgraphs on ONNX Runtime 1.22, and inline fails only past the limit.
+      if (saving == Saving::kInline && !is_loadable && sizes.total <= kSafeToSaveInline) break;
     }
   }
   return {};

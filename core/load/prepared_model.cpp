@@ -397,7 +397,7 @@ void PreparedModel::require_unchanged() const {
   for (const auto& [name, file] : weight_files_) file->require_unchanged();
 }
 
-void PreparedModel::release_memory() {
+void PreparedModel::release_memory() const {
   for (const auto& [number, file] : numbered_files()) file->release_memory();
 }
 

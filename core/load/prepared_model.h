@@ -85,7 +85,7 @@ class PreparedModel {
   void discard_copies() const;
   void require_unchanged() const;
   // Lets go of the caller's buffers. Sessions can still be made, unless they need that memory.
-  void release_memory();
+  void release_memory() const;
   // What must outlive the session.
   std::vector<std::shared_ptr<const void>> dependencies() const;
 

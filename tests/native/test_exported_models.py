@@ -1,18 +1,17 @@
 """Models from the usual exporters, on first and later loads."""
 
+import numpy as np
 import pytest
 
 from sdkgen.cases import HOST, Case, Limits
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.harness.execution import execute
-from sdkgen.harness.judging.verdict import judge
 from sdkgen.harness.protocol.job import Job
 from sdkgen.harness.sites.opening import open_site
 from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import MIB
 from tests.rigs.models.exported import REAL_MODELS, inputs_for
-from tests.rigs.models.reference import reference_outputs
 from tests.rigs.native import runtimes
 
 pytestmark = pytest.mark.long
@@ -22,19 +21,24 @@ OLDEST = runtimes.EARLIER[-1]
 
 @pytest.mark.parametrize("runtime", [OLDEST, DEFAULT_RUNTIME, runtimes.NEWEST])
 @pytest.mark.parametrize("name", REAL_MODELS)
-def test_cached_weights_give_what_the_runtime_gives_by_itself(name, runtime):
+def test_the_cache_changes_no_bit_of_a_result(name, runtime):
     path = REAL_MODELS[name]()
     sdk = harness_sdk({"Subject": read_model(path)})
     job = Job(sdk.models[0], path, inputs_for(path))
-    plain, case = Case(weights="heap", runtime=runtime), Case(runtime=runtime)
 
     with open_site(HOST) as site:
-        [uncached] = execute(site, plain, sdk, [job], Limits())
-        outcomes = execute(site, case, sdk, [job, job], Limits())
+        [plain] = execute(site, Case(weights="heap", runtime=runtime), sdk, [job], Limits())
+    with open_site(HOST) as site:
+        outcomes = execute(site, Case(runtime=runtime), sdk, [job, job], Limits())
 
-    print(uncached.failure, [outcome.failure for outcome in outcomes])
-    expected = reference_outputs(path, job.model.spec, job.inputs)
+    if (name, runtime) == ("SmolLM2, int4", OLDEST):
+        # The export has operators that this release lacks.
+        assert [outcome.error_code for outcome in (plain, *outcomes)] == 3 * ["LOAD_FAILED"]
+        return
+    assert plain.outputs, plain.failure
     for outcome in outcomes:
-        result = judge(case, outcome, expected, Limits())
-        assert (result.status, result.weights, result.notes) == ("passed", "cached", ()), result
-        assert result.copied_bytes < 4 * MIB
+        assert outcome.failure is None
+        assert outcome.facts["note"] == []
+        assert outcome.whole("cached_bytes") > 16 * MIB > 4 * outcome.whole("copied_bytes")
+        for port, expected in plain.outputs.items():
+            np.testing.assert_array_equal(outcome.outputs[port], expected, port)

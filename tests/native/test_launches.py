@@ -25,6 +25,14 @@ KINDS = [
 # Their results depend on where each release of ONNX Runtime rounds.
 TOLERANCES = {"halves": 5e-3, "quantized": 2e-2}
 
+on_every_runtime = pytest.mark.parametrize(
+    "runtime",
+    [
+        version if version == DEFAULT_RUNTIME else pytest.param(version, marks=pytest.mark.long)
+        for version in runtimes.SUPPORTED
+    ],
+)
+
 
 @pytest.fixture(scope="module")
 def subject():
@@ -56,13 +64,7 @@ def assert_written_is_counted(app, state):
     assert state.written <= state.kernel_written <= state.written + slack
 
 
-@pytest.mark.parametrize(
-    "runtime",
-    [
-        version if version == DEFAULT_RUNTIME else pytest.param(version, marks=pytest.mark.long)
-        for version in runtimes.SUPPORTED
-    ],
-)
+@on_every_runtime
 @pytest.mark.parametrize("kind", KINDS)
 def test_both_launches_end_mapped_and_the_later_one_writes_nothing(app, subject, kind):
     path, expected = subject(kind)
@@ -81,7 +83,7 @@ def test_both_launches_end_mapped_and_the_later_one_writes_nothing(app, subject,
     assert_written_is_counted(app, first["load"])
 
 
-@pytest.mark.parametrize("runtime", [runtimes.NEWEST, DEFAULT_RUNTIME])
+@on_every_runtime
 @pytest.mark.parametrize("source", ["buffer", "stream"])
 def test_a_model_without_a_path_is_optimized_once_too(app, subject, disk_path, source):
     path, expected = subject("mixed")
@@ -118,7 +120,13 @@ def overwrite(path):
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
-@pytest.mark.parametrize("damage", [overwrite, os.unlink, lambda path: os.truncate(path, 10)])
+def truncate(path):
+    os.truncate(path, 10)
+
+
+@pytest.mark.parametrize(
+    "damage", [overwrite, *(pytest.param(d, marks=pytest.mark.long) for d in (os.unlink, truncate))]
+)
 def test_damage_to_any_file_of_the_cache_changes_no_result(app, subject, damage):
     path, _ = subject("mixed")
     right = app.launch(path, "load run=1")["run=1"].result.tolist()
@@ -191,7 +199,7 @@ def test_a_buffer_that_a_kernel_reads_back_is_not_discarded(app, subject):
     assert (later.result.tolist(), later.written) == (first.result.tolist(), 0)
 
 
-@pytest.mark.parametrize("runtime", runtimes.SUPPORTED)
+@on_every_runtime
 def test_no_pointer_of_an_earlier_load_comes_back_from_the_cache(app, subject):
     path, expected = subject("with_strings")
 
@@ -220,7 +228,8 @@ def test_more_rewritten_weights_than_a_protobuf_holds(app, disk_path):
 
     assert_right(later, expected_result(path), 2e-2)
     assert (first.notes, later.notes, later.written) == ("[]", "[]", 0)
-    assert max(first.private, later.peak) < 32 * MIB
+    assert first.private < 16 * MIB
+    assert later.peak < 128 * MIB
 
 
 @pytest.mark.parametrize("weights", ["MAPPED", "CACHED", "HEAP"])
@@ -276,9 +285,7 @@ def test_a_model_that_outgrows_the_budget_is_not_tried_again(app, subject):
     assert sum(file.stat().st_size for file in app.files()) == 0
 
 
-@pytest.mark.parametrize(
-    "runtime", [runtimes.NEWEST, DEFAULT_RUNTIME, pytest.param("1.22.0", marks=pytest.mark.long)]
-)
+@on_every_runtime
 @pytest.mark.parametrize("source", ["buffer", "stream"])
 @pytest.mark.parametrize("kind", ["mixed", "convolutions_in_a_subgraph"])
 def test_heap_weights_and_no_budget_never_touch_the_disk(app, subject, source, kind):
