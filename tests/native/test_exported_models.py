@@ -39,6 +39,7 @@ def test_the_cache_changes_no_bit_of_a_result(name, runtime):
     for outcome in outcomes:
         assert outcome.failure is None
         assert outcome.facts["note"] == []
-        assert outcome.whole("cached_bytes") > 16 * MIB > 4 * outcome.whole("copied_bytes")
+        assert outcome.text("weights") == "cached"
+        assert outcome.whole("copied_bytes") < 4 * MIB
         for port, expected in plain.outputs.items():
             np.testing.assert_array_equal(outcome.outputs[port], expected, port)

@@ -86,7 +86,7 @@ def test_first_and_later_loads_under_qemu_for_arm64(disk_path, kind):
 
     first, later = (run_under_qemu("aarch64", path, disk_path / "cache", "cached") for _ in "12")
 
-    assert float(first[0]) == pytest.approx(expected[0], abs=0.02 * np.abs(expected).max())
+    assert float(first[0]) == pytest.approx(expected[0], abs=0.02 * float(abs(expected).max()))
     assert later[:3] == first[:3]
     assert int(later[1]) < MIB
     assert int(first[3]) > int(later[3]) == 0
