@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from sdkgen.cases import HOST, Case, Limits
+from sdkgen.cases import HOST, WEIGHTS, Case, Limits
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.harness.execution import execute
 from sdkgen.harness.protocol.job import Job
@@ -39,7 +39,7 @@ def test_the_cache_changes_no_bit_of_a_result(name, runtime):
     for outcome in outcomes:
         assert outcome.failure is None
         assert outcome.facts["note"] == []
-        assert outcome.text("weights") == "cached"
+        assert outcome.whole("weights") == WEIGHTS.index("cached")
         assert outcome.whole("copied_bytes") < 4 * MIB
         for port, expected in plain.outputs.items():
             np.testing.assert_array_equal(outcome.outputs[port], expected, port)

@@ -190,6 +190,7 @@ def test_a_graph_keeps_a_shape_that_the_sdk_does_not_check(app, disk_path):
     assert [app.launch(path, "load run=2")["run=2"].error for _ in "12"] == 2 * ["RUN_FAILED"]
 
 
+@on_every_runtime
 def test_a_buffer_that_a_kernel_reads_back_is_not_discarded(app, subject):
     path, expected = subject("half_scales")
 
@@ -209,6 +210,10 @@ def test_no_pointer_of_an_earlier_load_comes_back_from_the_cache(app, subject):
     assert_right(again, expected)
     assert_right(later, expected)
     assert later.written == 0
+    # A stale pointer may well work by luck, so see that the strings' file is not sealed.
+    [listed] = app.cache.rglob("packed.list")
+    sealed = [line for line in listed.read_text().splitlines()[1:] if not line.endswith(" -")]
+    assert len(sealed) == len(models.layers().graph.initializer)
 
 
 @pytest.mark.parametrize("weights", ["MAPPED", "CACHED"])

@@ -114,10 +114,15 @@ def half_scales():
     values = from_array(random.integers(0, 256, (columns, 8, 16), np.uint8), "values")
     scales = from_array((random.random((columns, 8)) / 256).astype(np.float16), "scales")
     sizes = {"K": WIDTH, "N": columns, "bits": 4, "block_size": 32, "accuracy_level": 4}
+    sizes["domain"] = "com.microsoft"
     summing, weights = _widening("", "y", values)
+    weights.append(from_array(to_array(values)[:WIDTH], "first"))
+    weights.append(from_array(to_array(scales)[:WIDTH], "first-scales"))
     nodes = [
         node("Cast", ["x"], ["half"], to=TensorProto.FLOAT16),
-        node("MatMulNBits", ["half", "values", "scales"], ["h"], domain="com.microsoft", **sizes),
+        # A lone operator on halves would be turned into one on floats.
+        node("MatMulNBits", ["half", "first", "first-scales"], ["g"], **sizes | {"N": WIDTH}),
+        node("MatMulNBits", ["g", "values", "scales"], ["h"], **sizes),
         node("Cast", ["h"], ["y-wide"], to=FLOAT),
     ]
     return chain([*nodes, *summing[1:]], [*weights, scales], domains=["com.microsoft"])
