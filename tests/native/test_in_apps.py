@@ -72,6 +72,7 @@ def assert_both_cached_and_right(lines, first_result):
         assert (same, float(result)) == ("true", first_result)
 
 
+@pytest.mark.long
 def test_two_sdks_share_a_jvm_and_three_jvms_share_a_cache(
     playground, second, two_sdk_jars, java, disk_path, first_result
 ):
@@ -104,6 +105,7 @@ def test_an_sdk_works_beside_the_apps_own_runtime(playground, java, disk_path, f
     assert runtimes == {"app": "runtimes 1", "sdk": "runtimes 2"}[first]
 
 
+@pytest.mark.long
 def test_two_sdks_link_statically_into_one_objc_program(
     playground, second, disk_path, first_result
 ):
