@@ -72,25 +72,33 @@ class Arena:
         values = encode_values([inputs[name] for name in self._names], [p.type for p in ports])
         (folder / "inputs").write_bytes(values)
 
-    def _command(self, program: str, contender: str, threads: int) -> list[str]:
-        """`contender` is a weights mode, `background`, `ort-path` or `ort-bytes`."""
+    def _command(self, program: str, contender: str, threads: int, is_watched: bool) -> list[str]:
+        """`contender` is a weights mode, `background` or `ort-path`.
+
+        Only a watched process has figures of memory, and only the others have undisturbed times.
+        """
         paths = [
             f"-D{key}={self.libraries}" for key in ("java.library.path", "onnxruntime.native.path")
         ]
         java = [str(find_jdk().tool("java")), "-XX:+UseSerialGC", "-Xmx3g", *paths]
+        java.append(f"-Dunwatched={not is_watched}")
         arguments = [contender, str(threads), ",".join(self._names), str(self.model)]
         return [*java, "-cp", self._classpath, f"sdkgen.runner.{program}", *arguments]
 
-    def measure(self, contender: str, batches: int = 1, runs: int = 1) -> Sample:
-        command = [*self._command("Measure", contender, 1), str(batches), str(runs)]
+    def measure(
+        self, contender: str, batches: int = 1, runs: int = 1, *, is_watched: bool = True
+    ) -> Sample:
+        command = [*self._command("Measure", contender, 1, is_watched), str(batches), str(runs)]
         output = subprocess.check_output(command, cwd=self.folder, text=True)
         load, result, run, *memory, first = map(float, output.split()[-7:])
         return Sample(load / 1e6, result / 1e6, run / 1e6, *map(int, memory), first)
 
     @contextmanager
-    def taking_turns(self, contender: str, threads: int) -> Iterator[Callable[[str], Turn]]:
+    def taking_turns(
+        self, contender: str, threads: int, *, is_watched: bool
+    ) -> Iterator[Callable[[str], Turn]]:
         """Yields what gives one order to the contender, such as "run 3" or "decode 10"."""
-        command = self._command("TakeTurns", contender, threads)
+        command = self._command("TakeTurns", contender, threads, is_watched)
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen(command, cwd=self.folder, **pipes) as process:
 

@@ -27,6 +27,7 @@ CONTENDERS = {
     LATER: "auto",
     BACKGROUND: "background",
 }
+WATCHED_ROUNDS = 2
 
 
 @dataclass(frozen=True)
@@ -44,19 +45,20 @@ class Row:
 def measure(arena: Arena, rounds: int) -> dict[str, Row]:
     """Contenders take turns, so that a slow spell of the machine hits them all."""
     cache = arena.folder / "cache"
-    warm: dict[str, list[Sample]] = defaultdict(list)
+    timed: dict[str, list[Sample]] = defaultdict(list)
+    watched: dict[str, list[Sample]] = defaultdict(list)
     cold, disk = {}, {}
-    for round_index in range(rounds + 1):
+    for kind in ("cold", *["watched"] * WATCHED_ROUNDS, *["timed"] * rounds):
         for name, contender in CONTENDERS.items():
             if name not in (LATER, BACKGROUND):
                 shutil.rmtree(cache, ignore_errors=True)
-            if round_index == 0:
-                files = [*arena.model.parent.iterdir(), *cache.rglob("*")]
-                drop_from_page_cache(path for path in files if path.is_file())
-                cold[name] = arena.measure(contender, batches=0)
+            files = [*arena.model.parent.iterdir(), *cache.rglob("*")] if kind == "cold" else []
+            drop_from_page_cache(path for path in files if path.is_file())
+            sample = arena.measure(contender, batches=0, is_watched=kind == "watched")
+            if kind == "cold":
+                cold[name] = sample
             else:
-                drop_from_page_cache([])
-                warm[name].append(arena.measure(contender, batches=0))
+                (watched if kind == "watched" else timed)[name].append(sample)
             disk[name] = sum(path.stat().st_size for path in cache.rglob("*") if path.is_file())
     for name, sample in cold.items():
         if not np.isclose(sample.first_element, cold[PEER].first_element, rtol=0.02, atol=1e-3):
@@ -67,12 +69,12 @@ def measure(arena: Arena, rounds: int) -> dict[str, Row]:
             cold_load_ms=cold[name].load_ms,
             first_result_ms=median(sample.first_result_ms for sample in samples),
             cold_result_ms=cold[name].first_result_ms,
-            load_peak_bytes=max(sample.load_peak_bytes for sample in samples),
-            private_bytes=max(sample.private_bytes for sample in samples),
-            left_bytes=max(sample.left_bytes for sample in samples),
+            load_peak_bytes=max(sample.load_peak_bytes for sample in watched[name]),
+            private_bytes=max(sample.private_bytes for sample in watched[name]),
+            left_bytes=max(sample.left_bytes for sample in watched[name]),
             disk_bytes=disk[name],
         )
-        for name, samples in warm.items()
+        for name, samples in timed.items()
     }
 
 

@@ -16,20 +16,21 @@ from tests.rigs.models.exported import inputs_for
 
 DECODERS = ("SmolLM2, float32", "SmolLM2, int4")
 LAST_TOKEN, TOKENS_IN_A_TURN = 2000, 10
+# Where its pages happen to lie makes a process faster or slower, so each round has new ones.
+TURNS_IN_A_ROUND = 6
 # After a run, ONNX Runtime's threads spin for a while on a core that the other contender needs.
 SPINNING_SECONDS = 0.1
 
 
 def turns(arena: Arena, threads: int, order: str, count: int) -> list[tuple[Turn, Turn]]:
     """Pairs of our turn and the peer's. Each of them goes first in every other pair."""
-    arena.measure("auto", batches=0)
-    pairs = []
+    pairs, is_watched = [], order.startswith("decode")
     with (
-        arena.taking_turns("auto", threads) as ours,
-        arena.taking_turns("ort-path", threads) as peer,
+        arena.taking_turns("auto", threads, is_watched=is_watched) as ours,
+        arena.taking_turns("ort-path", threads, is_watched=is_watched) as peer,
     ):
         for contender in (ours, peer):
-            contender("run 3" if order.startswith("run") else "run 0")
+            contender("run 0" if is_watched else "run 2")
         for index in range(count):
             taken = {}
             for contender in (ours, peer) if index % 2 else (peer, ours):
@@ -42,7 +43,9 @@ def turns(arena: Arena, threads: int, order: str, count: int) -> list[tuple[Turn
 def run_verdicts(name: str, arena: Arena, rounds: int, table: list[list[str]]) -> Iterator[Verdict]:
     table.append([name])
     for threads in (1, 2):
-        pairs = turns(arena, threads, "run 2", rounds)
+        pairs = [
+            pair for _ in range(rounds) for pair in turns(arena, threads, "run 2", TURNS_IN_A_ROUND)
+        ]
         ratio = median(ours.milliseconds / peer.milliseconds for ours, peer in pairs)
         table[-1] += [f"{median(peer.milliseconds for _, peer in pairs) / 2:,.1f}", f"{ratio:.2f}×"]
         yield Verdict(f"{name}: run on {threads}", f"{ratio:.3f}×", "≤ 1.05×", ratio <= 1.05)
@@ -66,13 +69,14 @@ def decoding_verdicts(name: str, arena: Arena, table: list[list[str]]) -> Iterat
 @click.command()
 @runtime_option
 @model_option
-@click.option("--rounds", default=30, show_default=True)
+@click.option("--rounds", default=5, show_default=True)
 def main(runtime: str, names: list[str], rounds: int) -> None:
     """Prints the figures of docs/performance.md, and exits 1 if a target is missed."""
     runs: list[list[str]] = []
     loops: list[list[str]] = []
     verdicts: list[Verdict] = []
     for name, arena in arenas(names, runtime):
+        arena.measure("auto", batches=0)
         verdicts += run_verdicts(name, arena, rounds, runs)
         if name in DECODERS:
             verdicts += decoding_verdicts(name, arena, loops)

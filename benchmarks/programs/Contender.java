@@ -7,7 +7,6 @@ import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtSession;
 import java.io.File;
 import java.nio.FloatBuffer;
-import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -43,14 +42,19 @@ interface Contender {
 
   void close() throws Exception;
 
+  /** Whether a thread samples the memory, which slows every change to the process's mappings. */
+  static boolean isWatched() {
+    return !Boolean.getBoolean("unwatched");
+  }
+
   /** Takes the contender's name, its number of threads, and the names of the file "inputs". */
   static Contender of(String[] arguments) throws Exception {
     Value[] inputs = ValueFile.read(new File("inputs"));
     String name = arguments[0];
     int threads = Integer.parseInt(arguments[1]);
     List<String> names = Arrays.asList(arguments[2].split(","));
-    if (name.startsWith("ort-")) {
-      return new Peer(name.equals("ort-bytes"), threads, inputs, names);
+    if (name.equals("ort-path")) {
+      return new Peer(threads, inputs, names);
     }
     LoadOptions options = new LoadOptions().intraOpThreads(threads).cacheFolder(new File("cache"));
     if (name.equals("background")) {
@@ -134,13 +138,11 @@ interface Contender {
     private final OrtEnvironment environment = OrtEnvironment.getEnvironment();
     private final OrtSession.SessionOptions options = new OrtSession.SessionOptions();
     private final Map<String, OnnxTensor> feeds = new HashMap<>();
-    private final boolean readsBytes;
     private final Value[] owners;
     private OrtSession session;
     private OrtSession.Result lastStep;
 
-    Peer(boolean readsBytes, int threads, Value[] inputs, List<String> names) throws OrtException {
-      this.readsBytes = readsBytes;
+    Peer(int threads, Value[] inputs, List<String> names) throws OrtException {
       this.owners = inputs;
       options.setIntraOpNumThreads(threads);
       for (int i = 0; i < owners.length; i++) {
@@ -161,11 +163,8 @@ interface Contender {
     }
 
     @Override
-    public void load(File file) throws Exception {
-      session =
-          readsBytes
-              ? environment.createSession(Files.readAllBytes(file.toPath()), options)
-              : environment.createSession(file.getPath(), options);
+    public void load(File file) throws OrtException {
+      session = environment.createSession(file.getPath(), options);
     }
 
     @Override

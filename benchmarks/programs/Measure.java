@@ -13,6 +13,10 @@ public final class Measure {
     Contender contender = Contender.of(arguments);
 
     MemorySampler memory = new MemorySampler();
+    boolean isWatched = Contender.isWatched();
+    if (!isWatched) {
+      memory.stop();
+    }
     long start = System.nanoTime();
     contender.load(new File(arguments[3]));
     long loaded = System.nanoTime();
@@ -20,7 +24,9 @@ public final class Measure {
     float first = contender.runAndRead();
     long ran = System.nanoTime();
     contender.settle();
-    memory.stop();
+    if (isWatched) {
+      memory.stop();
+    }
 
     int runs = Integer.parseInt(arguments[5]);
     double best = Double.MAX_VALUE;

@@ -18,11 +18,14 @@ public final class TakeTurns {
   public static void main(String[] arguments) throws Exception {
     Contender contender = Contender.of(arguments);
     MemorySampler memory = new MemorySampler();
+    if (!Contender.isWatched()) {
+      memory.stop();
+    }
     contender.load(new File(arguments[3]));
     BufferedReader orders = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     long[] mask = new long[1 << 12];
     Arrays.fill(mask, 1);
-    int position = Integer.getInteger("start", 0);
+    int position = 0;
     for (String order = orders.readLine(); order != null; order = orders.readLine()) {
       long before = System.nanoTime();
       for (int count = Integer.parseInt(order.split(" ")[1]); count > 0; count--) {
