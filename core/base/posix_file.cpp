@@ -236,6 +236,13 @@ void Mapping::prefer_large_pages() const {
 #endif
 }
 
+void Mapping::populate() const {
+  if (length_ >= kLargePage) prefer_large_pages();
+#ifdef MADV_POPULATE_WRITE
+  ::madvise(pages_, length_, MADV_POPULATE_WRITE);
+#endif
+}
+
 bool Mapping::flush() const { return ::msync(pages_, length_, MS_SYNC) == 0; }
 
 std::size_t page_size() {

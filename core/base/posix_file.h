@@ -92,6 +92,8 @@ class Mapping {
   void discard(std::size_t offset, std::size_t size) const;
   // Asks for fewer and larger pages, which are much quicker to fault in, where the system has them.
   void prefer_large_pages() const;
+  // Has the system provide all pages of an anonymous mapping now, which is quicker than one by one.
+  void populate() const;
   // Hands what was written through the mapping to its file. False, with `errno` set, if it fails.
   bool flush() const;
 

@@ -159,7 +159,9 @@ Mapping PackedWeights::scratch(std::size_t size) {
   std::size_t total = size;
   for (const Mapping& spare : spares_) total += spare.size();
   for (; total > largest_scratch_; spares_.erase(spares_.begin())) total -= spares_.front().size();
-  return Mapping::anonymous(size);
+  Mapping pages = Mapping::anonymous(size);
+  if (!pages.empty()) pages.populate();
+  return pages;
 }
 
 void PackedWeights::release(const Mapping& pages) noexcept {

@@ -18,6 +18,11 @@ constexpr const char* kQuantizedAreSlow =
     "Unpacked, this model's quantized weights make a run 3 to 50 times slower, and may take more "
     "memory during it.";
 
+// Before 1.32, ONNX Runtime plans which tensors share a buffer by comparing each with all others.
+bool is_slow_to_plan(const PreparedModel& graph) {
+  return graph.node_count() >= 1000 && runtime().minor_version < 32;
+}
+
 }  // namespace
 
 CpuLoad::CpuLoad(std::shared_ptr<LoadJob> job)
@@ -87,7 +92,7 @@ std::function<LoadedModel()> CpuLoad::unpacked_maker() {
   return [job = job_, graph, report = cached_ ? cached_->report() : report_,
           entry = cached_ ? cached_->entry() : nullptr] {
     LoadOptions options = job->options;
-    if (is_slow_to_plan(graph->node_count())) {
+    if (is_slow_to_plan(*graph)) {
       // This mode makes no such plan. It costs each run a little, but only until the takeover.
       options.execution_mode = ExecutionMode::kParallel;
       options.inter_op_threads = 2;

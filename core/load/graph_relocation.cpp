@@ -41,7 +41,6 @@ class Relocation {
     for (Placement& placement : placements_) {
       if (placement.location == kMadeFile) placement.location = result.weights_name;
     }
-    result.node_count = skeleton_.node_count();
     result.bytes = skeleton_.serialize(placements_);
     return result;
   }

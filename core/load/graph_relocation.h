@@ -20,7 +20,6 @@ struct RelocatedGraph {
   std::string bytes;
   // The entry's file with the weights that the optimizer made. Empty if it made none.
   std::string weights_name;
-  std::size_t node_count = 0;
 };
 
 // Points each of the graph's weights at the original's, if that is unchanged. It copies the others

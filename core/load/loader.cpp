@@ -1,11 +1,11 @@
 #include "loader.h"
 
-#include <atomic>
 #include <chrono>
 #include <cstring>
 #include <utility>
 
 #include "../base/progress.h"
+#include "../runtime/tiny_session.h"
 #include "cpu_load.h"
 #include "load_job.h"
 #include "provider_load.h"
@@ -26,7 +26,7 @@ void pack_in_background(const std::shared_ptr<LoadJob>& job, const std::shared_p
                         ModelInUse& result) {
   const auto make_unpacked = load->unpacked_maker();
   LoadOptions options = job->options;
-  options.on_progress = nullptr;
+  options.on_progress = [&result](const auto&...) { result.yield_to_first_run(); };
   const auto packing = [job, load, options](const std::shared_ptr<Cancellation>& stop) mutable {
     options.cancellation = stop;
     return checked(*job, load->finish(options));
@@ -44,21 +44,7 @@ void pack_in_background(const std::shared_ptr<LoadJob>& job, const std::shared_p
   result.require_model(job->options.cancellation.get());
 }
 
-// ONNX Runtime builds its tables of kernels with its first session, and keeps them. Between the
-// blocks of a large graph they would hold on to megabytes of the heap after that is closed.
-void build_kernel_tables_before(const PreparedModel& model) {
-  constexpr std::size_t kLargeNodeCount = 1000;
-  static std::atomic<bool> are_built{false};
-  if (are_built.exchange(true) || model.node_count() < kLargeNodeCount) return;
-  try {
-    // It takes a session of one node.
-    Value::sequence({}, ElementType::kFloat32);
-  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a reduced build may lack that node.
-  }
-}
-
 void load(const std::shared_ptr<LoadJob>& job, ModelInUse& result) {
-  build_kernel_tables_before(*job->model);
   if (auto model = load_with_providers(*job)) {
     result.offer(checked(*job, std::move(*model)));
     return;
@@ -90,6 +76,7 @@ std::shared_ptr<ModelInUse> load_model(Source source, const Signature& signature
   const auto start = std::chrono::steady_clock::now();
   Cancellation::check(options.cancellation.get());
   runtime();
+  const auto kernel_tables = start_building_kernel_tables();
   auto result = std::make_shared<ModelInUse>();
   const auto job = std::make_shared<LoadJob>(std::move(source), signature, options);
   const std::uint64_t total = job->model->sizes().packable;

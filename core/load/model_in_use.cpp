@@ -57,7 +57,7 @@ void ModelInUse::pack(Packing packing) noexcept {
     failure_ = std::move(failure);
     is_packing_ = false;
   }
-  packing_ended_.notify_all();
+  changed_.notify_all();
   other.reset();
   trim_heap();
 }
@@ -77,14 +77,23 @@ void ModelInUse::require_model(Cancellation* cancellation) {
 }
 
 void ModelInUse::wait_for_packing(Cancellation* cancellation) const {
+  wait_until([this] { return !is_packing_; }, cancellation);
+}
+
+void ModelInUse::yield_to_first_run() const {
+  wait_until([this] { return first_run_ != FirstRun::kGoingOn; }, stop_.get());
+}
+
+void ModelInUse::wait_until(const std::function<bool()>& is_done,
+                            Cancellation* cancellation) const {
   const Cancellation::Watch watch(cancellation, [this] {
     const std::scoped_lock lock(mutex_);
-    packing_ended_.notify_all();
+    changed_.notify_all();
   });
   {
     std::unique_lock lock(mutex_);
-    packing_ended_.wait(lock, [&] {
-      return !is_packing_ || (cancellation != nullptr && cancellation->is_cancelled());
+    changed_.wait(lock, [&] {
+      return is_done() || (cancellation != nullptr && cancellation->is_cancelled());
     });
   }
   Cancellation::check(cancellation);
@@ -93,7 +102,17 @@ void ModelInUse::wait_for_packing(Cancellation* cancellation) const {
 std::shared_ptr<const LoadedModel> ModelInUse::for_run(Cancellation* cancellation) const {
   if (!is_packing_) return model_;
   if (runs_wait_) wait_for_packing(cancellation);
-  return current();
+  std::unique_lock lock(mutex_);
+  const std::shared_ptr<const LoadedModel> model = model_;
+  if (first_run_ != FirstRun::kToCome) return model;
+  first_run_ = FirstRun::kGoingOn;
+  lock.unlock();
+  const auto end_run = [this, model](const LoadedModel*) {
+    const std::scoped_lock ending(mutex_);
+    first_run_ = FirstRun::kOver;
+    changed_.notify_all();
+  };
+  return {model.get(), end_run};
 }
 
 std::shared_ptr<const LoadedModel> ModelInUse::current() const {

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <condition_variable>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -32,17 +33,25 @@ class ModelInUse {
   void require_model(Cancellation* cancellation);
   void set_load_milliseconds(double milliseconds) { load_milliseconds_ = milliseconds; }
 
+  // The packing calls this between weights. It waits while the first run goes on, which then has
+  // the cores and the memory bus to itself. Later runs do not hold the packing up.
+  void yield_to_first_run() const;
+
   // The model as it is now, or the packed one if waiting for it gives the sooner result.
   std::shared_ptr<const LoadedModel> for_run(Cancellation* cancellation) const;
   std::shared_ptr<const LoadedModel> current() const;
   LoadReport report() const;
 
  private:
+  enum class FirstRun : std::uint8_t { kToCome, kGoingOn, kOver };
+
   void pack(Packing packing) noexcept;
   void wait_for_packing(Cancellation* cancellation) const;
+  void wait_until(const std::function<bool()>& is_done, Cancellation* cancellation) const;
 
   mutable std::mutex mutex_;
-  mutable std::condition_variable packing_ended_;
+  mutable std::condition_variable changed_;
+  mutable FirstRun first_run_ = FirstRun::kToCome;
   // It no longer changes once the load has returned and `is_packing_` is false.
   std::shared_ptr<const LoadedModel> model_;
   std::atomic<bool> is_packing_{false};

@@ -98,9 +98,8 @@ FileList store(const LoadJob& job, EntryWriter& writer, Saving saving, bool& is_
   // With a data file, ONNX Runtime saves a subgraph's initializers twice, and then refuses that.
   if (has_data_file) relocated.bytes = without_repeated_initializers(relocated.bytes);
   // The shapes have served the optimizer, and the SDK checks each run's inputs by its signature.
-  if (are_shapes_checked && is_slow_to_plan(relocated.node_count)) {
-    relocated.bytes = without_declared_shapes(relocated.bytes);
-  }
+  // Inferring and comparing them again would be up to half of the time that a graph takes to load.
+  if (are_shapes_checked) relocated.bytes = without_declared_shapes(relocated.bytes);
 
   FileList files;
   if (!relocated.weights_name.empty()) files.seal(entry, relocated.weights_name);

@@ -32,12 +32,6 @@ bool is_telemetry_enabled();
 const Runtime& runtime();
 inline const OrtApi& ort() { return *runtime().api; }
 
-// Before 1.32, ONNX Runtime plans which tensors share a buffer by comparing all the shapes that it
-// knows with each other. For a large graph that takes longer than packing its weights.
-inline bool is_slow_to_plan(std::size_t node_count) {
-  return node_count >= 1000 && runtime().minor_version < 32;
-}
-
 // A function that ONNX Runtime exports outside its API table, or null.
 void* runtime_symbol(const char* name);
 

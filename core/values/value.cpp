@@ -4,8 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "../onnx/onnx_fields.h"
-#include "../onnx/wire.h"
+#include "../runtime/tiny_session.h"
 
 namespace sdkgen_core {
 namespace {
@@ -44,37 +43,6 @@ Owned<OrtValue> combine(const std::vector<ValuePtr>& parts, ONNXType type) {
   OrtValue* combined = nullptr;
   check(ort().CreateValue(raw.data(), raw.size(), type, &combined), kInvalid);
   return Owned<OrtValue>(combined);
-}
-
-// The C API cannot make an empty sequence, but a model of one SequenceEmpty node can.
-Owned<OrtValue> empty_sequence(ElementType type) {
-  using wire::delimited;
-  constexpr std::uint64_t kIrVersion = 8;
-  constexpr std::uint64_t kOpset = 13;
-  const char* output = "y";
-  std::string dtype = delimited(onnx::attribute::kName, "dtype");
-  wire::put_varint_field(dtype, onnx::attribute::kInt, static_cast<std::uint64_t>(type));
-  wire::put_varint_field(dtype, onnx::attribute::kType, onnx::attribute::kTypeInt);
-  const std::string node = delimited(onnx::node::kOutput, output) +
-                           delimited(onnx::node::kOpType, "SequenceEmpty") +
-                           delimited(onnx::node::kAttribute, dtype);
-  const std::string graph =
-      delimited(onnx::graph::kNode, node) + delimited(onnx::graph::kName, "empty") +
-      delimited(onnx::graph::kOutput, delimited(onnx::value_info::kName, output));
-  std::string opset;
-  wire::put_varint_field(opset, onnx::opset::kVersion, kOpset);
-  std::string model;
-  wire::put_varint_field(model, onnx::model::kIrVersion, kIrVersion);
-  model += delimited(onnx::model::kGraph, graph) + delimited(onnx::model::kOpsetImport, opset);
-
-  const auto options = create<OrtSessionOptions>(ort().CreateSessionOptions);
-  check(ort().SetIntraOpNumThreads(options.get(), 1));
-  OrtSession* session = nullptr;
-  check(ort().CreateSessionFromArray(runtime().environment, model.data(), model.size(),
-                                     options.get(), &session),
-        kInvalid);
-  const Owned<OrtSession> owned(session);
-  return create<OrtValue>(ort().Run, session, nullptr, nullptr, nullptr, 0U, &output, 1U);
 }
 
 }  // namespace

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <future>
+
+#include "../onnx/element_type.h"
+#include "runtime.h"
+
+// What only a session can do, done with one of a single node.
+namespace sdkgen_core {
+
+// The C API has no function for it.
+Owned<OrtValue> empty_sequence(ElementType type);
+
+// ONNX Runtime builds its tables of kernels with its first session, and keeps them. The first call
+// has another thread do that while the caller reads its model. It also keeps the tables from lying
+// between the blocks of a large graph, where they would pin megabytes of the heap. Destroying the
+// result waits for the thread.
+std::future<void> start_building_kernel_tables();
+
+}  // namespace sdkgen_core
