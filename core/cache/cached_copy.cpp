@@ -42,7 +42,7 @@ std::optional<CachedCopy> find_copy(const Cache& cache, const Origin& origin) {
     File file = File::open(path);
     if (file.is_open() && name_for(file.status()) == name) {
       entry->keep_only({name});
-      return CachedCopy{entry, std::move(file), 0};
+      return CachedCopy{entry, std::move(file), 0, 0};
     }
   }
   return std::nullopt;
@@ -57,7 +57,7 @@ CachedCopy make_copy(const Cache& cache, const CopyRequest& request, const LoadO
   cache.remove_abandoned("once");
   // Until the copy is whole, the entry is worth nothing.
   copy.entry->discard();
-  if (is_kept) cache.prepare(*copy.entry, request.origin);
+  if (is_kept) copy.record_bytes = cache.prepare(*copy.entry, request.origin);
   cache.require_free_space(request.size);
 
   PartialFile partial(copy.entry->path());
@@ -74,8 +74,9 @@ CachedCopy make_copy(const Cache& cache, const CopyRequest& request, const LoadO
       next_report = copy.written_bytes + kProgressStep;
     }
   }
-  // The load cannot do without the copy, so one that breaks the budget is used and then dropped.
+  // Even a copy that is used once is flushed, so that the system can drop its pages.
   partial.flush();
+  // The load cannot do without the copy, so one that breaks the budget is used and then dropped.
   copy.entry->discard(!is_kept || !cache.try_to_fit(*copy.entry));
   copy.file = partial.publish(name_for(partial.file().status()));
   return copy;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "../base/load_report.h"
 #include "../tables/options.h"
 #include "cache.h"
 
@@ -17,6 +18,13 @@ struct CachedCopy {
   File file;
   // Zero when an earlier load made the copy.
   std::uint64_t written_bytes = 0;
+  // What was written beside it, to record where it came from.
+  std::uint64_t record_bytes = 0;
+
+  void count_in(LoadReport& report) const {
+    report.copied_bytes += written_bytes;
+    report.cache_written_bytes += written_bytes + record_bytes;
+  }
 };
 
 struct CopyRequest {

@@ -1,7 +1,6 @@
 #include "packed_weights.h"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <string_view>
 #include <utility>
@@ -9,6 +8,7 @@
 #include "../base/content_hash.h"
 #include "../base/progress.h"
 #include "../base/text.h"
+#include "buffer_names.h"
 
 namespace sdkgen_core {
 namespace {
@@ -25,25 +25,9 @@ constexpr std::size_t kHeadSize = 256U << 10U;
 constexpr std::uint64_t kMostLeftPrivate = 4U << 20U;
 // Some kernels allocate a few buffers before they fill the first.
 constexpr std::size_t kMostUnfilled = 4;
-constexpr std::size_t kSampleCount = 64;
-constexpr std::size_t kSampleSize = 64;
-
-using Samples = std::array<char, kSampleCount * kSampleSize>;
 
 std::string_view bytes_of(const Mapping& pages) {
   return {reinterpret_cast<const char*>(pages.data()), pages.size()};
-}
-
-std::size_t sample_offset(std::size_t index, std::size_t size) {
-  return index * ((size - kSampleSize) / (kSampleCount - 1));
-}
-
-Samples samples_of(std::string_view bytes) {
-  Samples samples{};
-  for (std::size_t i = 0; i < kSampleCount; ++i) {
-    bytes.copy(samples.data() + (i * kSampleSize), kSampleSize, sample_offset(i, bytes.size()));
-  }
-  return samples;
 }
 
 // Whether a buffer of whole pages could be one for which at most `bytes` were asked.
@@ -64,11 +48,6 @@ void start_discarding(const Mapping& pages, std::optional<Repeater>& discarder) 
   }
   discarder.emplace(interval, [&pages] { pages.discard(kHeadSize, pages.size() - kHeadSize); });
 }
-
-// A file is named after its buffer's size, then its samples, then all its content.
-std::string size_prefix(std::size_t size) { return "packed-" + std::to_string(size) + "-"; }
-
-std::string without_last_part(const std::string& name) { return name.substr(0, name.rfind('-')); }
 
 }  // namespace
 
@@ -91,8 +70,7 @@ std::string_view PackedWeights::sampled_part(const Mapping& pages) const {
 }
 
 std::string PackedWeights::fingerprint_of(const Mapping& pages) const {
-  const Samples samples = samples_of(sampled_part(pages));
-  return size_prefix(pages.size()) + ContentHash::of({samples.data(), samples.size()}) + "-";
+  return fingerprint(pages.size(), sampled_part(pages));
 }
 
 std::string PackedWeights::name_of(const Mapping& pages) const {
@@ -150,9 +128,7 @@ Mapping PackedWeights::scratch(std::size_t size) {
       spare != spares_.end()) {
     Mapping pages = std::move(*spare);
     spares_.erase(spare);
-    for (std::size_t i = 0; i < kSampleCount; ++i) {
-      std::memset(pages.data() + sample_offset(i, size), 0, kSampleSize);
-    }
+    zero_samples(pages.data(), size);
     if (!is_sealed(size)) std::memset(pages.data(), 0, size);
     return pages;
   }
@@ -182,7 +158,7 @@ void PackedWeights::release(const Mapping& pages) noexcept {
 
 void PackedWeights::settle_filled() {
   for (auto buffer = pending_.begin(); buffer != pending_.end();) {
-    if (pending_.size() < kMostUnfilled && samples_of(sampled_part(*buffer->pages)) == Samples{}) {
+    if (pending_.size() < kMostUnfilled && are_samples_zero(sampled_part(*buffer->pages))) {
       ++buffer;
     } else {
       settle(*buffer);
@@ -207,12 +183,12 @@ File PackedWeights::file_for(Pending& buffer) {
   const Mapping& pages = *buffer.pages;
   const bool was_discarded = buffer.discarder.has_value();
   buffer.discarder.reset();
-  const std::string fingerprint = fingerprint_of(pages);
-  const auto sealed = plan_.earlier ? plan_.earlier->sealed(fingerprint) : std::nullopt;
+  const std::string prefix = fingerprint_of(pages);
+  const auto sealed = plan_.earlier ? plan_.earlier->sealed(prefix) : std::nullopt;
   if (File file = sealed ? open_kept(*sealed, pages.size()) : File(); file.is_open()) return file;
   if (was_discarded) throw Stale();
-  for (auto name = earlier_names_.lower_bound(fingerprint);
-       name != earlier_names_.end() && starts_with(*name, fingerprint); ++name) {
+  for (auto name = earlier_names_.lower_bound(prefix);
+       name != earlier_names_.end() && starts_with(*name, prefix); ++name) {
     seen_names_.insert(*name);
     if (File file = file_if_equal(pages, *name); file.is_open()) return file;
   }
@@ -273,19 +249,16 @@ FileList PackedWeights::list() const {
   }
   std::set<std::string> fingerprints;
   std::set<std::string> unsealed_sizes;
-  const auto size_in = [](const std::string& name) {
-    return without_last_part(without_last_part(name));
-  };
   for (const std::string& name : seen_names_) {
-    const bool is_distinct = fingerprints.insert(without_last_part(name)).second;
+    const bool is_distinct = fingerprints.insert(fingerprint_in(name)).second;
     // Only a first load has seen all the buffers.
     if (!is_distinct || held.count(name) == 0 || plan_.earlier)
-      unsealed_sizes.insert(size_in(name));
+      unsealed_sizes.insert(size_prefix_in(name));
   }
   FileList result;
   for (const std::string& name : names_) {
-    unsealed_sizes.count(size_in(name)) == 0 ? result.seal(*writer_.entry(), name)
-                                             : result.add(name);
+    unsealed_sizes.count(size_prefix_in(name)) == 0 ? result.seal(*writer_.entry(), name)
+                                                    : result.add(name);
   }
   return result;
 }

@@ -127,8 +127,7 @@ LoadedModel CachedLoad::pack_graph(const LoadOptions& options, bool is_alone) {
       packed.rethrow_failure();
       throw;
     }
-    job_.signature.require_match(maker.session(), job_.model->label());
-    job_.model->require_unchanged();
+    job_.check(maker.session());
     names_ = packed.finish();
   } catch (const PackedWeights::Stale&) {
     packed_files_.reset();

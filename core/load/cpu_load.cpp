@@ -99,6 +99,7 @@ std::function<LoadedModel()> CpuLoad::unpacked_maker() {
     }
     SessionMaker maker(graph, options);
     maker.make_on_cpu(WeightsMode::kMapped, job->signature);
+    job->check(maker.session());
     LoadedModel model = maker.finish(report);
     model.dependencies.push_back(entry);
     return model;
@@ -115,6 +116,7 @@ LoadedModel CpuLoad::finish(const LoadOptions& options) {
   SessionMaker maker(job_->model, options);
   if (is_alone_) maker.watch_mappings();
   maker.make_on_cpu(weights_, job_->signature);
+  job_->check(maker.session());
   return maker.finish(report_);
 }
 

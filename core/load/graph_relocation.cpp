@@ -8,6 +8,7 @@
 #include "../base/cancellation.h"
 #include "../base/content_hash.h"
 #include "../base/text.h"
+#include "aligned_copy.h"
 
 namespace sdkgen_core {
 namespace {

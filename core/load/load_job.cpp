@@ -64,6 +64,11 @@ Origin LoadJob::origin() const {
   return result;
 }
 
+void LoadJob::check(const OrtSession* session) const {
+  signature.require_match(session, model->label());
+  model->require_unchanged();
+}
+
 std::string LoadJob::cache_key() const {
   std::vector<std::string> parts{
       origin().version, ort().GetBuildInfoString(),

@@ -15,6 +15,8 @@ struct LoadJob {
   // All that a cache entry for this load depends on.
   Origin origin() const;
   std::string cache_key() const;
+  // Throws unless the session fits the signature, and was made of files that have not changed.
+  void check(const OrtSession* session) const;
 
   const Signature signature;
   const LoadOptions options;

@@ -13,10 +13,8 @@
 namespace sdkgen_core {
 namespace {
 
-LoadedModel checked(const LoadJob& job, LoadedModel model) {
-  job.signature.require_match(model.session.get(), job.model->label());
-  job.model->require_unchanged();
-  // A Java buffer must be let go on a thread of the VM, so the packing must not be its last owner.
+// A Java buffer must be let go on a thread of the VM, so the packing must not be its last owner.
+LoadedModel holding_files(const LoadJob& job, LoadedModel model) {
   const auto files = job.model->dependencies();
   model.dependencies.insert(model.dependencies.end(), files.begin(), files.end());
   return model;
@@ -29,13 +27,13 @@ void pack_in_background(const std::shared_ptr<LoadJob>& job, const std::shared_p
   options.on_progress = [&result](const auto&...) { result.yield_to_first_run(); };
   const auto packing = [job, load, options](const std::shared_ptr<Cancellation>& stop) mutable {
     options.cancellation = stop;
-    return checked(*job, load->finish(options));
+    return holding_files(*job, load->finish(options));
   };
   // Two sessions that are made at once slow each other, so the one that runs first goes first.
   const bool runs_wait = load->is_slow_unpacked();
   if (runs_wait) result.start_packing(packing, runs_wait);
   try {
-    result.offer(checked(*job, make_unpacked()));
+    result.offer(holding_files(*job, make_unpacked()));
   } catch (const Error& error) {
     // Some operators need their weights packed, and the packing finds out what else is wrong.
     if (error.code() != ErrorCode::kLoadFailed) throw;
@@ -46,14 +44,14 @@ void pack_in_background(const std::shared_ptr<LoadJob>& job, const std::shared_p
 
 void load(const std::shared_ptr<LoadJob>& job, ModelInUse& result) {
   if (auto model = load_with_providers(*job)) {
-    result.offer(checked(*job, std::move(*model)));
+    result.offer(holding_files(*job, std::move(*model)));
     return;
   }
   const auto on_cpu = std::make_shared<CpuLoad>(job);
   if (job->options.pack_in_background && on_cpu->can_pack_later()) {
     pack_in_background(job, on_cpu, result);
   } else {
-    result.offer(checked(*job, on_cpu->finish(job->options)));
+    result.offer(holding_files(*job, on_cpu->finish(job->options)));
   }
 }
 

@@ -54,7 +54,7 @@ bool optimize(const LoadJob& job, const PartialFile& graph, const PartialFile* d
   if (job.model->sizes().rewritten > 0) trimmer.emplace(kTrimInterval, trim_holes_in_heap);
   // Unlike kMapped, it leaves every optimizer on.
   maker.make(WeightsMode::kHeap);
-  job.signature.require_match(maker.session(), job.model->label());
+  job.check(maker.session());
   return job.signature.checks_all_shapes_of(maker.session());
 }
 

@@ -2,20 +2,18 @@
 
 #include <algorithm>
 #include <set>
-#include <tuple>
 #include <utility>
 
 #include "../base/errors.h"
 #include "../base/location.h"
 #include "../base/text.h"
-#include "../cache/cached_copy.h"
 #include "../onnx/file_kind.h"
+#include "aligned_copy.h"
 
 namespace sdkgen_core {
 namespace {
 
 constexpr unsigned kFirstRuntimeThatBorrows = 31;
-constexpr std::uint64_t kCopyAlignment = 64;
 // Half of what Linux and Android allow a process.
 constexpr std::size_t kMostMappings = 32768;
 
@@ -42,10 +40,6 @@ std::optional<Content> find_beside(const ModelFile& model, const std::string& na
 }
 
 }  // namespace
-
-std::uint64_t aligned_size(std::uint64_t size) {
-  return (size + kCopyAlignment - 1) / kCopyAlignment * kCopyAlignment;
-}
 
 PreparedModel::PreparedModel(Source source, const LoadContext& context)
     : model_(std::make_shared<ModelFile>(std::move(source.model), "", context)) {
@@ -251,47 +245,18 @@ void PreparedModel::point_at_files(const LoadContext& context) {
 
 void PreparedModel::copy_aligned(const std::vector<LocatedWeight*>& weights,
                                  const LoadContext& context) {
-  CopyRequest request;
-  request.origin = origin();
+  std::vector<FilePart> parts;
+  std::uint64_t offset = 0;
   for (LocatedWeight* item : weights) {
     layout_ += " " + std::to_string(item - located_.data());
-    item->offset = request.size;
-    request.size += aligned_size(item->weight->size);
+    parts.push_back({item->file, item->weight->offset, item->weight->size});
+    item->offset = std::exchange(offset, offset + aligned_size(item->weight->size));
   }
-  if (!request.origin.place.empty()) request.origin.place += " aligned";
-  request.origin.version += "\naligned" + layout_;
-  request.read = [&weights, index = std::size_t{0}, done = std::uint64_t{0}](
-                     std::uint8_t* buffer, std::size_t size) mutable -> std::size_t {
-    if (index == weights.size()) return 0;
-    const LocatedWeight& item = *weights[index];
-    const auto count = std::min<std::uint64_t>(size, aligned_size(item.weight->size) - done);
-    const auto real = static_cast<std::size_t>(std::min(count, item.weight->size - done));
-    item.file->read(item.weight->offset + done, buffer, real);
-    std::fill(buffer + real, buffer + count, 0);
-    done += count;
-    if (done == aligned_size(item.weight->size)) std::tie(index, done) = std::pair(index + 1, 0U);
-    return static_cast<std::size_t>(count);
-  };
-  std::optional<CachedCopy> copy = find_copy(context.cache, request.origin);
-  if (!copy) copy = make_copy(context.cache, request, context.options);
-  aligned_copy_ = std::make_shared<ModelFile>(std::move(copy->file), copy->entry);
-  if (aligned_copy_->path().empty()) {
-    throw Error(ErrorCode::kCacheUnavailable, "The cache was removed during the load.");
-  }
+  Origin of_copy = origin();
+  if (!of_copy.place.empty()) of_copy.place += " aligned";
+  of_copy.version += "\naligned" + layout_;
+  aligned_copy_ = aligned_copy_of(parts, of_copy, context);
   for (LocatedWeight* item : weights) item->holder = aligned_copy_.get();
-
-  const bool has_path = !weights.front()->file->path().empty();
-  context.report.route = Route::kCopied;
-  context.report.copied_bytes += copy->written_bytes;
-  context.report.cache_written_bytes += copy->written_bytes;
-  context.report.notes.push_back(
-      weights.front()->file->label() +
-      (has_path ? " has unaligned weights"
-                : " has no path, and borrowing needs ONNX Runtime 1.31 and aligned weights") +
-      ", so " + format_bytes(request.size) +
-      (copy->written_bytes > 0 ? " were streamed into the cache."
-                               : " that an earlier load copied into the cache are used.") +
-      " `sdkgen pack` aligns a model.");
 }
 
 // When ONNX Runtime cannot map a weight it reads it into the heap, so try its mappings first.

@@ -39,9 +39,6 @@ struct WeightSizes {
   std::uint64_t structure = 0;
 };
 
-// The room that a weight takes in a file of aligned weights.
-std::uint64_t aligned_size(std::uint64_t size);
-
 // A model whose every weight lies where ONNX Runtime can use it without reading it into memory.
 class PreparedModel {
  public:

@@ -34,6 +34,7 @@ class ProviderLoad {
       give_up_on(join(names, " and "), error);
       return std::nullopt;
     }
+    job_.check(maker_.session());
     job_.report.providers = providers_in_use(maker_.session(), appended_, notes_);
     LoadedModel model = maker_.finish(job_.report);
     model.dependencies.push_back(compiled_model_);

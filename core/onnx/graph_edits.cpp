@@ -25,20 +25,29 @@ class StringBytes : public Bytes {
   const std::string label_;
 };
 
-std::string copy_without_shapes(wire::Reader& reader, Kind kind, wire::Range range) {
+enum class Step : std::uint8_t { kCopy, kEnter, kDrop };
+
+// A copy of `rule` sees the fields of each message, so it may remember the earlier ones.
+template <typename Rule>
+std::string edited(wire::Reader& reader, Kind kind, wire::Range range, const Rule& rule) {
   std::string copy;
+  Rule own = rule;
   for (wire::Field field; reader.next(range, field);) {
     const Kind child = onnx::child_of(kind, field).kind;
-    const bool is_output = kind == Kind::kGraph && field.number == onnx::graph::kOutput;
-    const bool leads_to_shape = child == Kind::kGraph || child == Kind::kType ||
-                                child == Kind::kTensorType || (child == Kind::kValue && !is_output);
-    if (leads_to_shape) {
-      copy += wire::delimited(field.number, copy_without_shapes(reader, child, field.payload));
-    } else if (child != Kind::kShape) {
-      reader.append(field.whole, copy);
+    const Step step = own(reader, kind, field, child);
+    if (step == Step::kCopy) reader.append(field.whole, copy);
+    if (step == Step::kEnter) {
+      copy += wire::delimited(field.number, edited(reader, child, field.payload, rule));
     }
   }
   return copy;
+}
+
+template <typename Rule>
+std::string edited(const std::string& model, const Rule& rule) {
+  const StringBytes bytes(model);
+  wire::Reader reader(bytes);
+  return edited(reader, Kind::kModel, {0, model.size()}, rule);
 }
 
 std::string name_of_tensor(wire::Reader& reader, wire::Range range) {
@@ -49,33 +58,27 @@ std::string name_of_tensor(wire::Reader& reader, wire::Range range) {
   return name;
 }
 
-std::string copy_without_repeats(wire::Reader& reader, Kind kind, wire::Range range) {
-  std::string copy;
-  std::set<std::string> names;
-  for (wire::Field field; reader.next(range, field);) {
-    const Kind child = onnx::child_of(kind, field).kind;
-    const bool is_initializer = kind == Kind::kGraph && child == Kind::kTensor;
-    if (child == Kind::kGraph || child == Kind::kNode || child == Kind::kAttribute) {
-      copy += wire::delimited(field.number, copy_without_repeats(reader, child, field.payload));
-    } else if (!is_initializer || names.insert(name_of_tensor(reader, field.payload)).second) {
-      reader.append(field.whole, copy);
-    }
-  }
-  return copy;
-}
-
 }  // namespace
 
 std::string without_repeated_initializers(const std::string& model) {
-  const StringBytes bytes(model);
-  wire::Reader reader(bytes);
-  return copy_without_repeats(reader, Kind::kModel, {0, model.size()});
+  return edited(model, [names = std::set<std::string>()](wire::Reader& reader, Kind parent,
+                                                         const wire::Field& field,
+                                                         Kind child) mutable {
+    if (child == Kind::kGraph || child == Kind::kNode || child == Kind::kAttribute)
+      return Step::kEnter;
+    if (parent != Kind::kGraph || child != Kind::kTensor) return Step::kCopy;
+    return names.insert(name_of_tensor(reader, field.payload)).second ? Step::kCopy : Step::kDrop;
+  });
 }
 
 std::string without_declared_shapes(const std::string& model) {
-  const StringBytes bytes(model);
-  wire::Reader reader(bytes);
-  return copy_without_shapes(reader, Kind::kModel, {0, model.size()});
+  return edited(model, [](wire::Reader&, Kind parent, const wire::Field& field, Kind child) {
+    if (child == Kind::kShape) return Step::kDrop;
+    const bool is_output = parent == Kind::kGraph && field.number == onnx::graph::kOutput;
+    const bool leads_to_shape = child == Kind::kGraph || child == Kind::kType ||
+                                child == Kind::kTensorType || (child == Kind::kValue && !is_output);
+    return leads_to_shape ? Step::kEnter : Step::kCopy;
+  });
 }
 
 }  // namespace sdkgen_core

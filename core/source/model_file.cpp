@@ -161,8 +161,7 @@ void ModelFile::open(const StreamContent& content, const LoadContext& context) {
     copy = make_copy(context.cache, {origin, 0, read}, context.options);
     if (identity_.empty()) identity_ = "hash " + hash.hex();
   }
-  context.report.copied_bytes += copy->written_bytes;
-  context.report.cache_written_bytes += copy->written_bytes;
+  copy->count_in(context.report);
   context.report.notes.push_back(
       preface + (copy->written_bytes > 0
                      ? format_bytes(copy->written_bytes) + " were streamed into the cache."

@@ -102,6 +102,7 @@ def test_a_model_without_a_path_is_optimized_once_too(app, subject, disk_path, s
     [
         *((kind, "MAPPED") for kind in ("tied_embedding", "halves", "one_large_weight")),
         *((kind, "HEAP") for kind in ("tied_embedding", "halves", "convolutions", "quantized")),
+        *((kind, "CACHED") for kind in ("half_scales", "with_strings")),
     ],
 )
 def test_copied_bytes_are_the_private_memory_that_the_kernel_counts(app, subject, kind, weights):
@@ -109,7 +110,7 @@ def test_copied_bytes_are_the_private_memory_that_the_kernel_counts(app, subject
 
     # The rest is the graph, and ONNX Runtime's tables.
     assert loaded.copied - MIB < loaded.private < loaded.copied + 6 * MIB
-    assert (loaded.written, app.files()) == (0, [])
+    assert weights == "CACHED" or (loaded.written, app.files()) == (0, [])
 
 
 def overwrite(path):
@@ -171,7 +172,7 @@ def test_an_app_whose_folder_has_moved_keeps_its_entry(app, subject, disk_path):
 
 
 def test_a_graph_that_is_kept_without_its_shapes_still_refuses_a_wrong_one(app, subject):
-    path, _ = subject("many_nodes")
+    path, _ = subject("mixed")
     app.launch(path, "load")
     [graph] = app.cache.rglob("graph-*")
 
@@ -318,6 +319,17 @@ def test_packing_in_the_background_ends_as_packing_at_once_does(app, subject, we
         assert seen["run=2"].result.tolist() == plain.result.tolist()
         assert abs(seen["settle"].copied - plain.copied) < MIB
     assert launches[1]["settle"].written == plain.written == 0
+
+
+def test_the_packing_waits_for_the_first_run(app, subject):
+    path, expected = subject("near_twins")
+
+    # The run is many times as much work as the packing.
+    seen = app.launch(path, "background load run=8192 settle")
+
+    assert_right(seen["run=8192"], expected)
+    assert seen["run=8192"].is_packing
+    assert seen["settle"].weights == "CACHED"
 
 
 def test_a_run_waits_for_quantized_weights_unless_it_is_cancelled(app, subject):
