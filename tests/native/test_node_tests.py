@@ -29,6 +29,11 @@ def test_all_that_python_passes_pass(binding):
     assert failures(binding, tests) == {}
 
 
+@pytest.mark.long
+def test_all_pass_from_the_graph_that_the_cache_keeps():
+    assert failures("jni", node_tests()[0], weights="cached") == {}
+
+
 @pytest.mark.parametrize(
     "choose",
     [

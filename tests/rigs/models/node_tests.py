@@ -62,7 +62,7 @@ def sample() -> list[NodeTest]:
         covered |= features
 
 
-def failures(binding: str, tests: Sequence[NodeTest]) -> dict[str, str]:
+def failures(binding: str, tests: Sequence[NodeTest], weights: str = "auto") -> dict[str, str]:
     """Why each failing test failed, by name."""
     found = {}
     for start in range(0, len(tests), _BATCH_SIZE):
@@ -72,7 +72,9 @@ def failures(binding: str, tests: Sequence[NodeTest]) -> dict[str, str]:
         while pending:
             with open_site(HOST) as site:
                 jobs = [job for _, job in pending]
-                outcomes = execute(site, Case(binding=binding), sdk, jobs, Limits())
+                outcomes = execute(
+                    site, Case(binding=binding, weights=weights), sdk, jobs, Limits()
+                )
             for (test, _), outcome in zip(pending, outcomes, strict=False):
                 if reason := outcome.failure or _difference(outcome.outputs, test.expected):
                     found[test.name] = reason
