@@ -70,6 +70,11 @@ std::string to_utf8(std::u16string_view utf16) {
   return result;
 }
 
+std::string within_sentence(std::string label) {
+  if (starts_with(label, "The ")) label.front() = 't';
+  return label;
+}
+
 std::string in_quotes(std::string_view text) { return "'" + std::string(text) + "'"; }
 
 std::string format_bytes(std::uint64_t bytes) {

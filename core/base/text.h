@@ -12,6 +12,8 @@ namespace sdkgen_core {
 std::u16string to_utf16(std::string_view utf8);
 std::string to_utf8(std::u16string_view utf16);
 
+// A label such as "The buffer", for the middle of a sentence.
+std::string within_sentence(std::string label);
 std::string in_quotes(std::string_view text);
 std::string format_bytes(std::uint64_t bytes);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);

@@ -82,10 +82,18 @@ LoadedModel CachedLoad::pack(const LoadOptions& options, bool is_alone) {
     if (packed_files_ || (is_cancelled && !is_alone)) {
       writer_.finish(entry()->names());
     } else {
+      // The unpacked model goes on using the entry, but none of what was packed.
+      if (!is_alone) entry()->keep_only(graph_names());
       writer_.discard();
     }
     throw;
   }
+}
+
+std::set<std::string> CachedLoad::graph_names() const {
+  std::set<std::string> names{kGraphListName};
+  if (optimized_ && graph_files_) names.merge(graph_files_->names());
+  return names;
 }
 
 // A model that loads must not fail because its optimized graph cannot be read back.
@@ -133,8 +141,7 @@ LoadedModel CachedLoad::pack_graph(const LoadOptions& options, bool is_alone) {
     packed_files_.reset();
     return pack_graph(options, is_alone);
   }
-  names_.insert(kGraphListName);
-  if (optimized_ && graph_files_) names_.merge(graph_files_->names());
+  names_.merge(graph_names());
   maker.add_packed(packed.cached_bytes(), packed.private_bytes());
   return maker.finish(report());
 }

@@ -31,6 +31,7 @@ class CachedLoad {
 
  private:
   void find_graph();
+  std::set<std::string> graph_names() const;
   LoadedModel pack_some_graph(const LoadOptions& options, bool is_alone);
   LoadedModel pack_graph(const LoadOptions& options, bool is_alone);
 

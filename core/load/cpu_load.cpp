@@ -50,6 +50,11 @@ bool CpuLoad::is_slow_unpacked() const {
   return sizes.quantized > 0 && sizes.quantized * kQuantizedCost >= sizes.packable;
 }
 
+std::uint64_t CpuLoad::written_bytes() const {
+  return cached_ ? cached_->report().cache_written_bytes
+                 : job_->report.cache_written_bytes + written_bytes_;
+}
+
 // Call it while `error` is being handled.
 void CpuLoad::fall_back(const Error& error) {
   const bool is_cache_fault =
@@ -57,7 +62,7 @@ void CpuLoad::fall_back(const Error& error) {
   if (job_->options.weights != WeightsMode::kAuto || !is_cache_fault) throw;
   // The unpacked model that runs meanwhile is as good as a mapped one.
   if (!is_alone_ && !is_slow_unpacked()) throw;
-  report_.cache_written_bytes = job_->report.cache_written_bytes + written_bytes_;
+  report_.cache_written_bytes = written_bytes();
   cached_.reset();
   choose_uncached(" instead of cached", std::string(". ") + error.what());
   if (weights_ == WeightsMode::kMapped) {

@@ -25,6 +25,8 @@ class CpuLoad {
 
   // `options` are the job's, or on another thread those without its listener and cancellation.
   LoadedModel finish(const LoadOptions& options);
+  // All that the load has written so far, even if it has failed.
+  std::uint64_t written_bytes() const;
 
  private:
   void fall_back(const Error& error);

@@ -42,6 +42,7 @@ class Relocation {
     for (Placement& placement : placements_) {
       if (placement.location == kMadeFile) placement.location = result.weights_name;
     }
+    result.has_loops = skeleton_.has_loops();
     result.bytes = skeleton_.serialize(placements_);
     return result;
   }

@@ -20,6 +20,7 @@ struct RelocatedGraph {
   std::string bytes;
   // The entry's file with the weights that the optimizer made. Empty if it made none.
   std::string weights_name;
+  bool has_loops = false;
 };
 
 // Points each of the graph's weights at the original's, if that is unchanged. It copies the others

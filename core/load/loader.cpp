@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "../base/heap.h"
 #include "../base/progress.h"
 #include "../runtime/tiny_session.h"
 #include "cpu_load.h"
@@ -25,9 +26,15 @@ void pack_in_background(const std::shared_ptr<LoadJob>& job, const std::shared_p
   const auto make_unpacked = load->unpacked_maker();
   LoadOptions options = job->options;
   options.on_progress = [&result](const auto&...) { result.yield_to_first_run(); };
-  const auto packing = [job, load, options](const std::shared_ptr<Cancellation>& stop) mutable {
+  const auto packing = [job, load, options,
+                        &result](const std::shared_ptr<Cancellation>& stop) mutable {
     options.cancellation = stop;
-    return holding_files(*job, load->finish(options));
+    try {
+      return holding_files(*job, load->finish(options));
+    } catch (...) {
+      result.set_written_bytes(load->written_bytes());
+      throw;
+    }
   };
   // Two sessions that are made at once slow each other, so the one that runs first goes first.
   const bool runs_wait = load->is_slow_unpacked();
@@ -76,7 +83,7 @@ std::shared_ptr<ModelInUse> load_model(Source source, const Signature& signature
   runtime();
   const auto kernel_tables = start_building_kernel_tables();
   auto result = std::make_shared<ModelInUse>();
-  const auto job = std::make_shared<LoadJob>(std::move(source), signature, options);
+  auto job = std::make_shared<LoadJob>(std::move(source), signature, options);
   const std::uint64_t total = job->model->sizes().packable;
   advance(options, LoadStage::kPreparing, 0, total);
   try {
@@ -87,6 +94,10 @@ std::shared_ptr<ModelInUse> load_model(Source source, const Signature& signature
     job->model->require_unchanged();
     explain(*job->model, error);
   }
+  job.reset();
+  // A load that copies or stores weights also frees a lot, which the C library would keep.
+  const LoadReport report = result->report();
+  if (report.copied_bytes + report.cache_written_bytes > ModelFile::kSmallSize) trim_heap();
   advance(options, LoadStage::kDone, total, total);
   result->set_load_milliseconds(
       std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());

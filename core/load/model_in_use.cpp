@@ -1,5 +1,6 @@
 #include "model_in_use.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <shared_mutex>
 #include <utility>
@@ -80,6 +81,11 @@ void ModelInUse::wait_for_packing(Cancellation* cancellation) const {
   wait_until([this] { return !is_packing_; }, cancellation);
 }
 
+void ModelInUse::set_written_bytes(std::uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  written_bytes_ = bytes;
+}
+
 void ModelInUse::yield_to_first_run() const {
   wait_until([this] { return first_run_ != FirstRun::kGoingOn; }, stop_.get());
 }
@@ -125,6 +131,7 @@ LoadReport ModelInUse::report() const {
   LoadReport result = model_->report;
   result.load_milliseconds = load_milliseconds_;
   result.is_packing = is_packing_;
+  result.cache_written_bytes = std::max(result.cache_written_bytes, written_bytes_);
   try {
     if (failure_) std::rethrow_exception(failure_);
   } catch (...) {

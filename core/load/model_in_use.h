@@ -33,6 +33,8 @@ class ModelInUse {
   void require_model(Cancellation* cancellation);
   void set_load_milliseconds(double milliseconds) { load_milliseconds_ = milliseconds; }
 
+  // The packing calls this before it fails, with all that the load has written.
+  void set_written_bytes(std::uint64_t bytes);
   // The packing calls this between weights. It waits while the first run goes on, which then has
   // the cores and the memory bus to itself. Later runs do not hold the packing up.
   void yield_to_first_run() const;
@@ -57,6 +59,7 @@ class ModelInUse {
   std::atomic<bool> is_packing_{false};
   bool runs_wait_ = false;
   std::exception_ptr failure_;
+  std::uint64_t written_bytes_ = 0;
   double load_milliseconds_ = 0;
   std::shared_ptr<Cancellation> stop_ = std::make_shared<Cancellation>();
   std::thread packer_;

@@ -58,6 +58,12 @@ bool optimize(const LoadJob& job, const PartialFile& graph, const PartialFile* d
   return job.signature.checks_all_shapes_of(maker.session());
 }
 
+// Loop and Scan shape their outputs by what was inferred, and a custom operator may do anything.
+bool may_need_shapes(const RelocatedGraph& graph, const LoadOptions& options) {
+  return graph.has_loops || !options.custom_op_libraries.empty() ||
+         !options.custom_op_functions.empty();
+}
+
 // Sets `is_loadable` once ONNX Runtime has made a session.
 FileList store(const LoadJob& job, EntryWriter& writer, Saving saving, bool& is_loadable) {
   const CacheEntry& entry = *writer.entry();
@@ -99,7 +105,9 @@ FileList store(const LoadJob& job, EntryWriter& writer, Saving saving, bool& is_
   if (has_data_file) relocated.bytes = without_repeated_initializers(relocated.bytes);
   // The shapes have served the optimizer, and the SDK checks each run's inputs by its signature.
   // Inferring and comparing them again would be up to half of the time that a graph takes to load.
-  if (are_shapes_checked) relocated.bytes = without_declared_shapes(relocated.bytes);
+  if (are_shapes_checked && !may_need_shapes(relocated, job.options)) {
+    relocated.bytes = without_declared_shapes(relocated.bytes);
+  }
 
   FileList files;
   if (!relocated.weights_name.empty()) files.seal(entry, relocated.weights_name);

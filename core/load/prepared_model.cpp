@@ -24,7 +24,8 @@ std::string name_in_memory(const ModelFile* file) {
 [[noreturn]] void fail_to_map(const std::string& label, std::uint64_t bytes,
                               const std::string& cause) {
   throw Error(ErrorCode::kMappingFailed,
-              "The system refused to map " + format_bytes(bytes) + " of " + label + " (" + cause +
+              "The system refused to map " + format_bytes(bytes) + " of " + within_sentence(label) +
+                  " (" + cause +
                   "), and that is too much to read into memory. On iOS, give the app the "
                   "com.apple.developer.kernel.extended-virtual-addressing entitlement. To read the "
                   "weights into memory anyway, raise the heap fallback limit in the load options.");
@@ -100,9 +101,9 @@ void PreparedModel::locate_weights(const Source& source, const LoadContext& cont
     if (needed <= file->size()) continue;
     refuse_git_lfs_pointer(*file);
     throw Error(ErrorCode::kWeightsTruncated,
-                "The weight file " + file->label() + " has " + std::to_string(file->size()) +
-                    " bytes and the model needs " + std::to_string(needed) +
-                    ". Download or copy it again.");
+                "The weight file " + within_sentence(file->label()) + " has " +
+                    std::to_string(file->size()) + " bytes and the model needs " +
+                    std::to_string(needed) + ". Download or copy it again.");
   }
 }
 
@@ -162,7 +163,8 @@ ModelFile& PreparedModel::weight_file(const std::string& location, const Source&
   if (const auto known = weight_files_.find(name); known != weight_files_.end()) {
     return *known->second;
   }
-  const std::string missing = "The weight file " + in_quotes(name) + " of " + label();
+  const std::string missing =
+      "The weight file " + in_quotes(name) + " of " + within_sentence(label());
   try {
     std::optional<Content> content = source.open_weights ? source.open_weights(name) : std::nullopt;
     if (!content) content = find_beside(*model_, name);
@@ -212,7 +214,7 @@ bool PreparedModel::try_to_borrow(const LoadContext& context) {
   located_ = std::move(plan);
   handing_ = Handing::kLent;
   context.report.route = std::max(context.report.route, Route::kBorrowed);
-  context.report.notes.push_back("The weights of " + label() +
+  context.report.notes.push_back("The weights of " + within_sentence(label()) +
                                  " cannot be mapped by path, so its memory is borrowed.");
   return true;
 }
@@ -226,7 +228,7 @@ void PreparedModel::hand_over_memory(const LoadContext& context) {
   }
   handing_ = Handing::kCopied;
   context.report.route = Route::kCopied;
-  context.report.notes.push_back("The weights of " + label() +
+  context.report.notes.push_back("The weights of " + within_sentence(label()) +
                                  " were copied into memory, and nothing was written to disk.");
 }
 

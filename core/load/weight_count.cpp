@@ -44,7 +44,7 @@ Tally tally_of(const PreparedModel& graph, const SessionFacts& facts) {
     const bool is_widened = is_optimized_now && weight.rewritten_size > weight.size;
     const std::uint64_t offset = item.holder->base() + item.offset;
     const bool is_mapped = added ? added->covers(item.holder->inode(), offset, weight.size)
-                                 : !may_be_packed && !is_widened;
+                                 : (weight.is_used_in_place || !may_be_packed) && !is_widened;
     const bool is_folded = is_optimized_now && facts.folds_constants && weight.is_folded;
     if (is_mapped) tally.mapped += weight.size;
     if (!is_mapped || is_folded) tally.replaced += is_widened ? weight.rewritten_size : weight.size;

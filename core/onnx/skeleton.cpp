@@ -57,6 +57,12 @@ bool only_writes_packed(std::string_view op, unsigned input) {
          (op == "MatMulNBits" && input == 1);
 }
 
+// For tied embeddings, and for those inputs of packing operators that are known to stay.
+bool uses_in_place(std::string_view op, unsigned input) {
+  return op == "Gather" || op == "GatherBlockQuantized" || op == "GroupQueryAttention" ||
+         (op == "MatMulNBits" && input > 1);
+}
+
 // Half weights are widened for operators that lack a half kernel. On x86, the weights of
 // two-dimensional convolutions get another layout.
 std::uint64_t rewritten_size(ElementType type, [[maybe_unused]] const Shape& shape,
@@ -105,6 +111,7 @@ class Skeleton::Scanner {
     for (Weight& weight : skeleton_.weights_) {
       weight.is_packable = packed_.count(weight.name) > 0;
       weight.is_read_back = read_back_.count(weight.name) > 0;
+      weight.is_used_in_place = in_place_.count(weight.name) > 0;
       weight.is_folded = folded_.count(weight.name) > 0;
     }
   }
@@ -173,11 +180,14 @@ class Skeleton::Scanner {
     }
     const bool packs = may_pack(domain, op);
     const bool folds = op == "Transpose" || op == "Cast";
-    for (unsigned input = 0; (packs || folds) && reader_.next(range, field);) {
+    if (op == "Loop" || op == "Scan") skeleton_.has_loops_ = true;
+    for (unsigned input = 0; reader_.next(range, field);) {
       if (!field.is_delimited(onnx::node::kInput)) continue;
+      if (uses_in_place(op, input)) in_place_.insert(name_in(field));
       if (packs) packed_.insert(name_in(field));
-      if (packs && !only_writes_packed(op, input++)) read_back_.insert(name_in(field));
+      if (packs && !only_writes_packed(op, input)) read_back_.insert(name_in(field));
       if (folds) folded_.insert(name_in(field));
+      ++input;
     }
     return op == "Constant" ? name_in(output) : std::string();
   }
@@ -279,6 +289,7 @@ class Skeleton::Scanner {
   Skeleton& skeleton_;
   std::unordered_set<std::string> packed_;
   std::unordered_set<std::string> read_back_;
+  std::unordered_set<std::string> in_place_;
   std::unordered_set<std::string> folded_;
 };
 

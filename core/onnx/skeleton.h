@@ -24,6 +24,8 @@ struct Weight {
   bool is_packable = false;
   // Its operator may read what it has packed of it while it packs something else.
   bool is_read_back = false;
+  // An operator uses it as it is, even if another packs it.
+  bool is_used_in_place = false;
   // It has integers of at most 8 bits. Such operators are many times slower with it unpacked.
   bool is_quantized = false;
   // The optimizer computes a new tensor from it, even if it is also used as it is.
@@ -58,6 +60,7 @@ class Skeleton {
   // In the largest tensor of strings.
   std::uint64_t most_strings() const { return most_strings_; }
   bool has_sparse_tensors() const { return has_sparse_tensors_; }
+  bool has_loops() const { return has_loops_; }
 
   // A model that ONNX Runtime can load, given a placement for each of `weights()`.
   std::string serialize(const std::vector<Placement>& placements) const;
@@ -86,6 +89,7 @@ class Skeleton {
   std::uint64_t inline_bytes_ = 0;
   std::uint64_t most_strings_ = 0;
   bool has_sparse_tensors_ = false;
+  bool has_loops_ = false;
 };
 
 }  // namespace sdkgen_core

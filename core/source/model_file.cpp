@@ -23,7 +23,8 @@ constexpr int kPipePollMilliseconds = 50;
 StreamContent stream_of(const DescriptorContent& content, const std::string& label,
                         const LoadOptions& options) {
   if (content.length.value_or(0) > UINT64_MAX - content.offset) {
-    throw Error(ErrorCode::kInvalidArgument, "The offset and length of " + label + " overflow.");
+    throw Error(ErrorCode::kInvalidArgument,
+                "The offset and length of " + within_sentence(label) + " overflow.");
   }
   auto read = [&content, &label, &options, position = std::uint64_t{0}](
                   std::uint8_t* buffer, std::size_t size) mutable -> std::size_t {

@@ -21,6 +21,7 @@ from tests.rigs.native.programs import library_folder
 KINDS = [
     *("convolutions", "convolutions_in_a_subgraph", "halves", "tied_embedding"),
     *("one_large_weight", "near_twins", "quantized", "many_nodes"),
+    *("scan_without_shapes", "loop_without_turns"),
 ]
 # Their results depend on where each release of ONNX Runtime rounds.
 TOLERANCES = {"halves": 5e-3, "quantized": 2e-2}
@@ -106,7 +107,7 @@ def test_a_model_without_a_path_is_optimized_once_too(app, subject, disk_path, s
     ],
 )
 def test_copied_bytes_are_the_private_memory_that_the_kernel_counts(app, subject, kind, weights):
-    loaded = app.launch(subject(kind)[0], f"weights={weights} load trim")["trim"]
+    loaded = app.launch(subject(kind)[0], f"weights={weights} load")["load"]
 
     # The rest is the graph, and ONNX Runtime's tables.
     assert loaded.copied - MIB < loaded.private < loaded.copied + 6 * MIB
@@ -302,6 +303,7 @@ def test_heap_weights_and_no_budget_never_touch_the_disk(app, subject, source, k
     assert_right(ran, expected)
     assert (ran.kernel_written, app.cache.exists()) == (0, False)
     assert ran.copied > 0.7 * path.stat().st_size
+    assert " of The " not in ran.notes
 
 
 @pytest.mark.parametrize("weights", ["AUTO", "HEAP"])
@@ -365,3 +367,22 @@ def test_a_model_whose_packing_fails_keeps_running_and_says_so(app, subject, dis
     assert_right(ran, expected)
     assert (ran.weights, ran.is_packing) == ("MAPPED", False)
     assert "packing them failed" in ran.notes
+
+
+def test_a_packing_that_fails_midway_counts_and_removes_what_it_wrote(app, subject, disk_path):
+    path = shutil.copy(subject("near_twins")[0], disk_path)
+
+    failed = app.launch(path, "background load first-packed delete settle cache-size")["cache-size"]
+
+    assert (failed.weights, failed.result[0] < MIB) == ("MAPPED", True)
+    assert failed.written > 16 * MIB
+    assert failed.written <= failed.kernel_written < failed.written + MIB
+
+
+@pytest.mark.parametrize("kind", ["tied_embedding", "quantized"])
+def test_packing_in_the_background_reports_the_same_mapped_bytes(app, subject, kind):
+    path, _ = subject(kind)
+
+    plain = app.launch(path, "load")["load"]
+
+    assert app.launch(path, "background load settle")["settle"].mapped == plain.mapped > 0

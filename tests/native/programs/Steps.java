@@ -17,6 +17,7 @@ import sdkgen.verified.*;
 public final class Steps {
   private final LoadOptions options = new LoadOptions().intraOpThreads(1);
   private final List<Layers.Outputs> kept = new ArrayList<>();
+  private final File cache;
   private final String path;
   private ModelSource source;
   private Layers model;
@@ -25,7 +26,8 @@ public final class Steps {
 
   private Steps(String cache, String path) {
     this.path = path;
-    options.cacheFolder(new File(cache));
+    this.cache = new File(cache);
+    options.cacheFolder(this.cache);
     source = ModelSource.path(path);
   }
 
@@ -50,8 +52,8 @@ public final class Steps {
       line.append("\t" + (counter("io", "write_bytes:") - written) + "\t" + Arrays.toString(app.result));
       if (app.model != null) {
         LoadReport report = app.model.loadReport();
-        line.append("\t" + report.getWeights() + "\t" + report.isPacking() + "\t" + report.getCopiedBytes());
-        line.append("\t" + report.getCacheWrittenBytes() + "\t" + report.getNotes());
+        line.append("\t" + report.getWeights() + "\t" + report.isPacking() + "\t" + report.getMappedBytes());
+        line.append("\t" + report.getCopiedBytes() + "\t" + report.getCacheWrittenBytes() + "\t" + report.getNotes());
       }
       System.out.println(line);
     }
@@ -75,6 +77,12 @@ public final class Steps {
       case "trim": ModelRuntime.trimMemory(); break;
       case "close": model.close(); break;
       case "delete": Files.delete(Paths.get(path)); break;
+      case "cache-size": result = new float[] {ModelCache.size(cache)}; break;
+      case "first-packed":
+        while (ModelCache.size(cache) < 1 << 20) {
+          Thread.sleep(1);
+        }
+        break;
       case "small-runs":
         for (int count = Integer.parseInt(value); count > 0; count--) {
           run(1, new RunOptions()).close();

@@ -132,19 +132,16 @@ def with_strings():
     """The numbers that it adds are stored as long strings, between many short ones."""
     texts = np.array(["0"] * 4096, object)
     texts[5 : 5 + WIDTH] = [f"{index}.{'0' * 40}" for index in range(WIDTH)]
-    proto = layers()
-    proto.graph.node[-1].output[0] = "h"
-    proto.graph.initializer.extend([from_array(texts, "texts"), _integers("at", *range(5, 261))])
-    proto.graph.node.extend(
+    return _after_layers(
         [
             node("ArgMin", ["x"], ["zero"], axis=1),
             node("Add", ["zero", "at"], ["places"]),
             node("Gather", ["texts", "places"], ["chosen"]),
             node("Cast", ["chosen"], ["numbers"], to=FLOAT),
             node("Add", ["h", "numbers"], ["y"]),
-        ]
+        ],
+        [from_array(texts, "texts"), _integers("at", *range(5, 261))],
     )
-    return proto
 
 
 def asking_too_much():
@@ -167,6 +164,36 @@ def many_nodes():
         node(("Sinh", "Asinh")[i % 2], [names[i]], [names[i + 1]]) for i in range(1200)
     )
     return proto
+
+
+def _after_layers(nodes, initializers):
+    """The nodes make y of h, which is the result of `layers`."""
+    proto = layers()
+    proto.graph.node[-1].output[0] = "h"
+    proto.graph.node.extend(nodes)
+    proto.graph.initializer.extend(initializers)
+    return proto
+
+
+def scan_without_shapes():
+    """The kernel needs the shape of its body's output, which only inference gives."""
+    body = helper.make_graph([node("Neg", ["row"], ["n"])], "body", [tensor("row")], [tensor("n")])
+    return _after_layers([node("Scan", ["h"], ["y"], body=body, num_scan_inputs=1)], [])
+
+
+def loop_without_turns():
+    """It adds the width of an empty output, which only inference gives."""
+    flag, turn = TensorProto.BOOL, tensor("turn", TensorProto.INT64, [])
+    steps = [node("Identity", ["go"], ["again"]), node("Neg", ["x"], ["n"])]
+    outputs = [tensor("again", flag, []), tensor("n")]
+    body = helper.make_graph(steps, "body", [turn, tensor("go", flag, [])], outputs)
+    nodes = [
+        node("Loop", ["never", ""], ["none"], body=body),
+        node("Shape", ["none"], ["width"], start=-1),
+        node("Cast", ["width"], ["added"], to=FLOAT),
+        node("Add", ["h", "added"], ["y"]),
+    ]
+    return _after_layers(nodes, [from_array(np.array(0, np.int64), "never")])
 
 
 def mixed():

@@ -28,6 +28,7 @@ class State:
     result: np.ndarray
     weights: str = ""
     is_packing: bool = False
+    mapped: int = 0
     copied: int = 0
     written: int = 0
     notes: str = ""
@@ -43,8 +44,8 @@ class State:
         )
         if not report:
             return State(*counted)
-        weights, is_packing, copied, written, notes = report
-        return State(*counted, weights, is_packing == "true", int(copied), int(written), notes)
+        weights, is_packing, *sizes, notes = report
+        return State(*counted, weights, is_packing == "true", *map(int, sizes), notes)
 
 
 class App:
