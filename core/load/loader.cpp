@@ -81,7 +81,7 @@ std::shared_ptr<ModelInUse> load_model(Source source, const Signature& signature
   const auto start = std::chrono::steady_clock::now();
   Cancellation::check(options.cancellation.get());
   runtime();
-  const auto kernel_tables = start_building_kernel_tables();
+  [[maybe_unused]] const auto kernel_tables = start_building_kernel_tables();
   auto result = std::make_shared<ModelInUse>();
   auto job = std::make_shared<LoadJob>(std::move(source), signature, options);
   const std::uint64_t total = job->model->sizes().packable;

@@ -109,7 +109,7 @@ std::shared_ptr<const LoadedModel> ModelInUse::for_run(Cancellation* cancellatio
   if (!is_packing_) return model_;
   if (runs_wait_) wait_for_packing(cancellation);
   std::unique_lock lock(mutex_);
-  const std::shared_ptr<const LoadedModel> model = model_;
+  std::shared_ptr<const LoadedModel> model = model_;
   if (first_run_ != FirstRun::kToCome) return model;
   first_run_ = FirstRun::kGoingOn;
   lock.unlock();
