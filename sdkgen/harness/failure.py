@@ -7,6 +7,8 @@ from enum import StrEnum
 
 class Failure(StrEnum):
     MISMATCH = "mismatch"
+    UNCHECKED = "unchecked"
+    MEMORY_GROWTH = "memory-growth"
     BUDGET = "budget"
     REGRESSION = "regression"
     EXCEPTION = "exception"

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, Self
 
 from sdkgen.cases import Case
@@ -20,6 +20,43 @@ class OutputVerdict:
     max_abs_error: float | None
     """None if there is no finite one."""
     reason: str | None = None
+    cosine: float | None = None
+    """The lowest cosine similarity of any run. None unless the output is a tensor of floats."""
+    top1_agreement: float | None = None
+    """The share of rows, along the last axis, whose largest element is the reference's."""
+
+
+@dataclass(frozen=True)
+class InputShapes:
+    """The runs whose input tensors had the same shapes."""
+
+    inputs: Mapping[str, tuple[int, ...]] = field(hash=False)
+    runs: int
+    run_ms: float | None
+    """The median, without the first run after the load."""
+
+
+@dataclass(frozen=True)
+class OperatorTime:
+    """What the nodes of one operator cost on one provider, in the graph as it was optimized."""
+
+    operator: str
+    provider: str
+    nodes: int
+    run_ms: float
+    """Their mean time in one run, together."""
+
+
+@dataclass(frozen=True)
+class WrongNode:
+    """The first node whose output differs between the device and the reference."""
+
+    name: str
+    """Empty if the model gives it none."""
+    operator: str
+    output: str
+    max_abs_error: float | None
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -65,6 +102,17 @@ class CaseResult:
     """The pytest test that ran the case."""
     model: str | None = None
     """Its name in the project, if several models were verified together."""
+    relaunch_load_ms: float | None = None
+    """The load of a second process, which finds the SDK's cache filled."""
+    relaunch_private_peak_bytes: int | None = None
+    relaunch_memory: tuple[tuple[int, int], ...] = ()
+    compared_runs: int = 0
+    shapes: tuple[InputShapes, ...] = ()
+    growth_bytes_per_run: int | None = None
+    """None unless private memory keeps growing."""
+    profile: tuple[OperatorTime, ...] = ()
+    """The slowest first."""
+    wrong_node: WrongNode | None = None
 
     @classmethod
     def of(cls, case: Case, status: Status, **fields: Any) -> Self:
@@ -83,16 +131,31 @@ class CaseResult:
     @classmethod
     def from_json(cls, document: Mapping[str, Any]) -> Self:
         """Ignores keys that a later release added."""
-        fields = {key: value for key, value in document.items() if key in cls.__annotations__}
+        fields = _known(cls, document)
         for key in ("providers", "notes"):
             fields[key] = tuple(fields.get(key, ()))
-        fields["memory"] = tuple(map(tuple, fields.get("memory", ())))
-        fields["outputs"] = tuple(
-            OutputVerdict(item["name"], item["ok"], item["max_abs_error"], item.get("reason"))
-            for item in fields.get("outputs", ())
+        for key in ("memory", "relaunch_memory"):
+            fields[key] = tuple(map(tuple, fields.get(key, ())))
+        for key, kind in (("outputs", OutputVerdict), ("profile", OperatorTime)):
+            fields[key] = tuple(kind(**_known(kind, item)) for item in fields.get(key, ()))
+        fields["shapes"] = tuple(
+            InputShapes({k: tuple(v) for k, v in s["inputs"].items()}, s["runs"], s["run_ms"])
+            for s in fields.get("shapes", ())
         )
+        if node := fields.get("wrong_node"):
+            fields["wrong_node"] = WrongNode(**_known(WrongNode, node))
         fields["failure"] = Failure(fields["failure"]) if fields.get("failure") else None
         return cls(**fields)
+
+    def noting(self, *notes: str) -> Self:
+        return replace(self, notes=tuple(dict.fromkeys((*self.notes, *notes))))
+
+    def failing(self, failure: Failure, reason: str) -> Self:
+        """An earlier failure keeps its kind, and its reason comes first."""
+        reasons = filter(None, (self.reason if self.status == "failed" else None, reason))
+        return replace(
+            self, status="failed", failure=self.failure or failure, reason=" ".join(reasons)
+        )
 
     @property
     def variant(self) -> str:
@@ -110,10 +173,16 @@ class CaseResult:
         return self.failure is not None and self.failure.blames_device
 
 
+def _known(kind: type, document: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in dict(document).items() if key in kind.__annotations__}
+
+
 @dataclass(frozen=True)
 class Report:
     model: str
     cases: tuple[CaseResult, ...]
+    notes: tuple[str, ...] = ()
+    """What concerns no case of this run, such as one that only the baseline has."""
 
     @property
     def ok(self) -> bool:
