@@ -13,7 +13,7 @@ import ziglang
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.codegen.targets.java.files import NATIVE_ROOT
-from sdkgen.harness.verification import harness_sdk
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import KIB
 from sdkgen.toolchain.compiler import Compiler, sdk_flags, system_includes

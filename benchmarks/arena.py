@@ -14,8 +14,8 @@ from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.harness.bindings.java.binding import runner_sources
 from sdkgen.harness.bindings.java.libraries import build_jni_library
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.harness.protocol.value_file import Value, encode_values
-from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.toolchain.jdk import build_jar, find_jdk
 from sdkgen.toolchain.machine import host_machine

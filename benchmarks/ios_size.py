@@ -10,7 +10,7 @@ from pathlib import Path
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.codegen.targets import renderer_for
 from sdkgen.harness.bindings.objc import sdk_sources
-from sdkgen.harness.verification import harness_sdk
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import format_size
 from sdkgen.toolchain.process import run_tool

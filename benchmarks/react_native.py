@@ -14,9 +14,9 @@ from sdkgen.codegen.targets import renderer_for
 from sdkgen.harness.bindings.base import LIBRARY_FOLDER, install_runtime
 from sdkgen.harness.bindings.react_native.binding import host_launch
 from sdkgen.harness.bindings.react_native.host import HostBuild
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.harness.sites.base import Site
 from sdkgen.harness.sites.opening import open_site
-from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import format_size
 from sdkgen.toolchain.compiler import system_includes

@@ -16,6 +16,7 @@ TIMED_RUNS = 10
 WARM_LOADS = 1
 ALLOWED_PERCENT = 25.0
 """How far a figure may rise above its baseline."""
+ALL_OUTPUTS = "*"
 
 
 def is_ios(device: str) -> bool:
@@ -34,7 +35,7 @@ class Case:
     weights: str = "auto"
     provider: str = CPU
     runtime: str | None = None
-    """The version of ONNX Runtime. None is the one that Python has."""
+    """The version of ONNX Runtime. None is the one that an SDK pins by default."""
     in_app: bool = False
     """On Android, whether to run in an installed app even if the source needs none."""
 
@@ -59,3 +60,6 @@ class Limits:
     """For the 95th percentile of the timed runs."""
     tolerances: Mapping[str, Tolerance] = field(default_factory=dict, hash=False)
     """By an output's name, or else by an element type's."""
+    min_cosine: Mapping[str, float] = field(default_factory=dict, hash=False)
+    min_top1: Mapping[str, float] = field(default_factory=dict, hash=False)
+    """By an output's name or ALL_OUTPUTS. Either replaces that output's usual tolerance."""

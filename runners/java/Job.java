@@ -49,10 +49,17 @@ final class Job {
     return getAll(key).isEmpty() ? 0 : Integer.parseInt(get(key));
   }
 
-  /** A relative path starts beside the file of jobs, since an app cannot change its folder. */
   File getFile(String key) {
-    File file = new File(get(key));
-    return file.isAbsolute() ? file : new File(folder, file.getPath());
+    return getFiles(key).get(0);
+  }
+
+  /** A relative path starts beside the file of jobs, since an app cannot change its folder. */
+  List<File> getFiles(String key) {
+    List<File> files = new ArrayList<>();
+    for (String path : getAll(key)) {
+      files.add(new File(path).isAbsolute() ? new File(path) : new File(folder, path));
+    }
+    return files;
   }
 
   List<String> getAll(String key) {

@@ -21,7 +21,7 @@ final class MemorySampler {
   private final byte[] text = new byte[4096];
   private final long[] slotPeaks = new long[SLOTS];
   private final long start = System.nanoTime();
-  private RandomAccessFile status;
+  private final RandomAccessFile status;
   private final Thread thread = new Thread(this::watch, "memory sampler");
   private final long baseline;
   private volatile boolean stopped;
@@ -33,7 +33,7 @@ final class MemorySampler {
 
   MemorySampler() throws IOException {
     status = STATUS.exists() ? new RandomAccessFile(STATUS, "r") : null;
-    baseline = privateBytes();
+    baseline = privateBytes(status);
     thread.setDaemon(true);
     thread.start();
   }
@@ -56,11 +56,10 @@ final class MemorySampler {
     return privatePeak;
   }
 
-  /** What the process holds above its starting level. Call it after {@link #stop}. */
+  /** What the process holds above its starting level. */
   long privateNow() throws IOException {
     try (RandomAccessFile reopened = new RandomAccessFile(STATUS, "r")) {
-      status = reopened;
-      return Math.max(0, privateBytes() - baseline);
+      return Math.max(0, privateBytes(reopened) - baseline);
     }
   }
 
@@ -87,7 +86,7 @@ final class MemorySampler {
   private void sample() {
     Runtime runtime = Runtime.getRuntime();
     javaHeapPeak = Math.max(javaHeapPeak, runtime.totalMemory() - runtime.freeMemory());
-    long bytes = Math.max(0, privateBytes() - baseline);
+    long bytes = Math.max(0, privateBytes(status) - baseline);
     privatePeak = Math.max(privatePeak, bytes);
     addToTimeline(System.nanoTime() - start, bytes);
   }
@@ -109,13 +108,13 @@ final class MemorySampler {
     lastBytes = bytes;
   }
 
-  private long privateBytes() {
-    if (status == null) {
+  private synchronized long privateBytes(RandomAccessFile file) {
+    if (file == null) {
       return 0;
     }
     try {
-      status.seek(0);
-      int length = status.read(text);
+      file.seek(0);
+      int length = file.read(text);
       if (kibibytes(PRIVATE_FIELDS[0], length) == 0) {
         return 0;
       }

@@ -19,6 +19,9 @@ import sdkgen.runtime.WeightsMode;
 
 /** Does the harness's jobs through the generated API, and writes down what happened. */
 public final class Runner {
+  /** The runner's own garbage would otherwise add to the private memory of many runs. */
+  private static final int RUNS_BETWEEN_COLLECTIONS = 256;
+
   private final Sources sources;
   private final PrintWriter results;
 
@@ -72,37 +75,49 @@ public final class Runner {
 
   private void perform(Job job) throws Exception {
     Driver driver = Drivers.of(job.get("model"));
-    Value[] inputs = ValueFile.read(job.getFile("inputs"));
-    record("runtime", ModelRuntime.version());
-    record("java_heap_limit_bytes", Runtime.getRuntime().maxMemory());
+    try (Samples samples = new Samples(job.getFiles("inputs"))) {
+      record("runtime", ModelRuntime.version());
+      record("java_heap_limit_bytes", Runtime.getRuntime().maxMemory());
 
-    MemorySampler memory = loadCold(job, driver, inputs);
-    for (int load = job.getCount("warm_loads"); load > 0; load--) {
-      loadWarm(job, driver, inputs);
-    }
-    if (memory.seesPrivateMemory()) {
-      record("retained_bytes", memory.privateNow());
+      MemorySampler memory = loadCold(job, driver, samples);
+      for (int load = job.getCount("warm_loads"); load > 0; load--) {
+        loadWarm(job, driver, samples);
+      }
+      if (memory.seesPrivateMemory()) {
+        record("retained_bytes", memory.privateNow());
+      }
     }
   }
 
   /** Returns the sampler that watched it, stopped. */
-  private MemorySampler loadCold(Job job, Driver driver, Value[] inputs) throws Exception {
+  private MemorySampler loadCold(Job job, Driver driver, Samples samples) throws Exception {
     ModelSource source = sources.of(job);
     LoadOptions options = optionsOf(job, driver);
+    boolean profiles = !job.getAll("profile").isEmpty();
+    if (profiles) {
+      options.profile(job.getFile("profile").getPath());
+    }
+    int last = job.getCount("runs");
+    int kept = job.getCount("kept_runs");
+    boolean collectsGarbage = job.getCount("collects_garbage") > 0;
     MemorySampler memory = new MemorySampler();
     long start = System.nanoTime();
     try (Model model = driver.load(source, options)) {
       record("load_ms", millisSince(start));
       recordReport(model.loadReport());
-      start = System.nanoTime();
-      try (ModelOutputs outputs = driver.run(model, inputs)) {
-        record("first_run_ms", millisSince(start));
-        ValueFile.write(job.getFile("outputs"), driver.values(outputs));
+      for (long run = 0; run <= last; run++) {
+        boolean isKept = run < kept || (kept > 0 && run == last);
+        double time = run(driver, model, samples, isKept ? job.getFile("outputs") : null);
+        record(run == 0 ? "first_run_ms" : "run_ms", time);
+        if (collectsGarbage || run % RUNS_BETWEEN_COLLECTIONS == RUNS_BETWEEN_COLLECTIONS - 1) {
+          Runtime.getRuntime().gc();
+        }
+        if (memory.seesPrivateMemory()) {
+          record("after_run_bytes", memory.privateNow());
+        }
       }
-      for (int run = job.getCount("runs"); run > 0; run--) {
-        start = System.nanoTime();
-        driver.run(model, inputs).close();
-        record("run_ms", millisSince(start));
+      if (profiles) {
+        record("profile", model.endProfiling());
       }
     } finally {
       memory.stop();
@@ -111,12 +126,26 @@ public final class Runner {
     return memory;
   }
 
-  private void loadWarm(Job job, Driver driver, Value[] inputs) throws IOException {
+  private void loadWarm(Job job, Driver driver, Samples samples) throws IOException {
     ModelSource source = sources.of(job);
     long start = System.nanoTime();
     try (Model model = driver.load(source, optionsOf(job, driver))) {
       record("warm_load_ms", millisSince(start));
-      driver.run(model, inputs).close();
+      run(driver, model, samples, job.getFile("outputs"));
+    }
+  }
+
+  /** Runs the next sample and returns its milliseconds. A null file keeps no outputs. */
+  private static double run(Driver driver, Model model, Samples samples, File outputFile)
+      throws IOException {
+    Value[] inputs = samples.next();
+    long start = System.nanoTime();
+    try (ModelOutputs outputs = driver.run(model, inputs)) {
+      double time = millisSince(start);
+      if (outputFile != null) {
+        ValueFile.append(outputFile, driver.values(outputs));
+      }
+      return time;
     }
   }
 
@@ -138,6 +167,9 @@ public final class Runner {
             .cacheFolder(job.getFile("cache"));
     for (String provider : job.getAll("provider")) {
       options.provider(Provider.named(provider));
+    }
+    for (String library : job.getAll("custom_op_library")) {
+      options.customOpLibrary(library);
     }
     return options;
   }

@@ -31,18 +31,21 @@ final class ValueFile {
   private static final int MAP = -2;
   private static final byte[] CHUNK = new byte[8192];
 
+  /** Small, since every run's garbage would show as private memory. */
+  private static final int BUFFER = 256;
+
   private ValueFile() {}
 
   static Value[] read(File file) throws IOException {
     try (DataInputStream in =
-        new DataInputStream(new BufferedInputStream(new FileInputStream(file)))) {
+        new DataInputStream(new BufferedInputStream(new FileInputStream(file), BUFFER))) {
       return readList(in).toArray(new Value[0]);
     }
   }
 
-  static void write(File file, Value[] values) throws IOException {
+  static void append(File file, Value[] values) throws IOException {
     try (DataOutputStream out =
-        new DataOutputStream(new BufferedOutputStream(new FileOutputStream(file)))) {
+        new DataOutputStream(new BufferedOutputStream(new FileOutputStream(file, true), BUFFER))) {
       out.writeInt(values.length);
       for (Value value : values) {
         write(out, value);
@@ -66,13 +69,19 @@ final class ValueFile {
       case SEQUENCE:
         int type = in.readInt();
         List<Value> items = readList(in);
-        return items.isEmpty()
-            ? ValueSequence.empty(Drivers.allocate(type, new long[] {0}).getClass())
-            : ValueSequence.of(items);
+        Value sequence =
+            items.isEmpty()
+                ? ValueSequence.empty(Drivers.allocate(type, new long[] {0}).getClass())
+                : ValueSequence.of(items);
+        for (Value item : items) {
+          item.close();
+        }
+        return sequence;
       case MAP:
-        Tensor keys = (Tensor) read(in);
-        Tensor values = (Tensor) read(in);
-        return mapOf(boxOf(keys), keys, boxOf(values), values);
+        try (Tensor keys = (Tensor) read(in);
+            Tensor values = (Tensor) read(in)) {
+          return mapOf(boxOf(keys), keys, boxOf(values), values);
+        }
       default:
         return readTensor(in, tag);
     }
@@ -146,7 +155,9 @@ final class ValueFile {
       out.writeInt(ABSENT);
       out.writeInt(sequence.size());
       for (int i = 0; i < sequence.size(); i++) {
-        write(out, sequence.get(i));
+        try (Value item = sequence.get(i)) {
+          write(out, item);
+        }
       }
     } else if (value instanceof ValueMap) {
       out.writeInt(MAP);

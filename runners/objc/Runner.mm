@@ -4,6 +4,7 @@
 
 #import "Driver.h"
 #import "MemorySampler.h"
+#import "Samples.h"
 #import "ValueFile.h"
 
 #include <fcntl.h>
@@ -92,6 +93,9 @@ SdkgenLoadOptions *options_of(Job &job, const Driver &driver) {
     options.providers =
         [options.providers arrayByAddingObject:[SdkgenProvider named:@(name.c_str())]];
   }
+  for (const std::string &path : job["custom_op_library"]) {
+    options.customOpLibraries = [options.customOpLibraries arrayByAddingObject:@(path.c_str())];
+  }
   return options;
 }
 
@@ -108,52 +112,71 @@ void record_report(std::ostream &results, SdkgenLoadReport *report) {
   for (NSString *note in report.notes) record_text(results, "note", note);
 }
 
-void load_cold(Job &job, const Driver &driver, const Values &inputs, MemorySampler &memory,
+// Runs the next sample and returns its milliseconds. An empty path keeps no outputs.
+double run_next(const Driver &driver, SdkgenModel *model, Samples &samples,
+                const std::string &output_file) {
+  @autoreleasepool {
+    const Values &inputs = samples.next();
+    const auto start = Clock::now();
+    id outputs = checked([&](NSError **error) { return driver.run(model, inputs, error); });
+    const double time = millis_since(start);
+    if (!output_file.empty()) append_values(output_file, driver.values(outputs));
+    return time;
+  }
+}
+
+void load_cold(Job &job, const Driver &driver, Samples &samples, MemorySampler &memory,
                std::ostream &results) {
   SdkgenModelSource *source = source_of(job);
   SdkgenLoadOptions *options = options_of(job, driver);
+  const bool profiles = !job["profile"].empty();
+  if (profiles) options.profile = @(absolute_path(job, "profile").c_str());
+  const int last = count_of(job, "runs");
+  const int kept = count_of(job, "kept_runs");
   memory.start();
-  auto start = Clock::now();
+  const auto start = Clock::now();
   SdkgenModel *model =
       checked([&](NSError **error) { return driver.load(source, options, error); });
   results << "load_ms=" << millis_since(start) << '\n';
   record_report(results, model.loadReport);
-  for (int run = 0, last = count_of(job, "runs"); run <= last; ++run) {
-    @autoreleasepool {
-      start = Clock::now();
-      id outputs = checked([&](NSError **error) { return driver.run(model, inputs, error); });
-      results << (run == 0 ? "first_run_ms=" : "run_ms=") << millis_since(start) << '\n';
-      if (run == 0) write_values(job["outputs"].at(0), driver.values(outputs));
-    }
+  for (std::int64_t run = 0; run <= last; ++run) {
+    const bool is_kept = run < kept || (kept > 0 && run == last);
+    const double time = run_next(driver, model, samples, is_kept ? job["outputs"].at(0) : "");
+    results << (run == 0 ? "first_run_ms=" : "run_ms=") << time
+            << "\nafter_run_bytes=" << memory.now() << '\n';
   }
   memory.stop();
+  if (profiles) {
+    record_text(results, "profile",
+                checked([&](NSError **error) { return [model endProfilingWithError:error]; }));
+  }
 }
 
-void load_warm(Job &job, const Driver &driver, const Values &inputs, std::ostream &results) {
+void load_warm(Job &job, const Driver &driver, Samples &samples, std::ostream &results) {
   SdkgenModelSource *source = source_of(job);
   SdkgenLoadOptions *options = options_of(job, driver);
   const auto start = Clock::now();
   SdkgenModel *model =
       checked([&](NSError **error) { return driver.load(source, options, error); });
   results << "warm_load_ms=" << millis_since(start) << '\n';
-  checked([&](NSError **error) { return driver.run(model, inputs, error); });
+  run_next(driver, model, samples, job["outputs"].at(0));
 }
 
 void perform(Job &job, std::ostream &results) {
   const Driver driver = driver_of(job["model"].at(0));
-  const Values inputs = read_values(job["inputs"].at(0));
+  Samples samples(job["inputs"]);
   record_text(results, "runtime",
               checked([](NSError **error) { return [SdkgenModelRuntime versionWithError:error]; }));
 
   MemorySampler memory;
   @autoreleasepool {
-    load_cold(job, driver, inputs, memory, results);
+    load_cold(job, driver, samples, memory, results);
   }
   results << "private_peak_bytes=" << memory.peak() << '\n';
   memory.write_timeline(results);
   for (int load = count_of(job, "warm_loads"); load > 0; --load) {
     @autoreleasepool {
-      load_warm(job, driver, inputs, results);
+      load_warm(job, driver, samples, results);
     }
   }
   results << "retained_bytes=" << memory.now() << '\n';

@@ -5,6 +5,6 @@
 namespace runner {
 
 Values read_values(const std::string& path);
-void write_values(const std::string& path, const Values& values);
+void append_values(const std::string& path, const Values& values);
 
 }  // namespace runner

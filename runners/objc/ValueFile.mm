@@ -157,10 +157,10 @@ Values read_values(const std::string &path) {
   return read_list(in);
 }
 
-void write_values(const std::string &path, const Values &values) {
+void append_values(const std::string &path, const Values &values) {
   std::ofstream out;
   out.exceptions(std::ios::failbit | std::ios::badbit);
-  out.open(path, std::ios::binary);
+  out.open(path, std::ios::binary | std::ios::app);
   write_int(out, static_cast<std::int64_t>(values.size()));
   for (id value : values) write_value(out, value);
   out.close();

@@ -11,7 +11,7 @@ from sdkgen.sizes import parse_size
 
 # What is wrong with a model's path is for the model reader to say, in the SDKs' own terms.
 PATH = click.Path(path_type=Path, readable=False)
-_INPUT_SUFFIXES = (".onnx", ".ort", ".data", ".onnx_data", ".weights", ".npz", ".toml")
+_INPUT_SUFFIXES = (".onnx", ".ort", ".data", ".onnx_data", ".weights", ".npy", ".npz", ".toml")
 
 
 class _ReportFile(click.Path):

@@ -1,15 +1,26 @@
 """`sdkgen verify`."""
 
 import math
+import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from sdkgen.cases import ALLOWED_PERCENT, BINDING_NAMES, TIMED_RUNS, WARM_LOADS, WEIGHTS, Limits
+from sdkgen.cases import (
+    ALL_OUTPUTS,
+    ALLOWED_PERCENT,
+    BINDING_NAMES,
+    HOST,
+    TIMED_RUNS,
+    WARM_LOADS,
+    WEIGHTS,
+    Limits,
+)
 from sdkgen.cli import parameters
 from sdkgen.cli import project_options as shared
-from sdkgen.codegen.sdk import check_runtime
+from sdkgen.codegen.sdk import DEFAULT_RUNTIME, check_runtime
 from sdkgen.files import write_text
 from sdkgen.harness.reports.html import to_html
 from sdkgen.harness.reports.junit import to_junit
@@ -43,11 +54,30 @@ def _tolerance(text: str) -> tuple[str, list[float]]:
     return name, list(map(_amount, amounts.split(",")))
 
 
-def _dimension(text: str) -> tuple[str, int]:
-    name, _, size = text.rpartition("=")
-    if not name or not (size.isascii() and size.isdigit()):
-        raise click.BadParameter(f"{text!r} is not like sequence_length=128.")
-    return name, int(size)
+def _dimension(text: str) -> tuple[str, list[int]]:
+    name, _, sizes = text.rpartition("=")
+    if not name or not re.fullmatch(r" *[0-9]+ *(, *[0-9]+ *)*", sizes):
+        raise click.BadParameter(f"{text!r} is not like sequence_length=128 or batch_size=1,8.")
+    return name, list(map(int, sizes.split(",")))
+
+
+def _share(text: str) -> tuple[str, float]:
+    name, _, amount = text.rpartition("=")
+    if not 0 < (share := _amount(amount)) <= 1:
+        raise click.BadParameter(f"{text!r} is not above 0 and at most 1, as in logits=0.99.")
+    return name or ALL_OUTPUTS, share
+
+
+def _library(text: str) -> tuple[str, list[Path]]:
+    found = re.fullmatch(r"(host|(?:android|linux|darwin)-[\w-]+)=(.+)", text)
+    return (found[1], [Path(found[2])]) if found else (HOST, [Path(text)])
+
+
+def _joined(pairs: Iterable[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
+    joined: dict[str, list[Any]] = {}
+    for key, values in pairs:
+        joined.setdefault(key, []).extend(values)
+    return joined
 
 
 @click.command()
@@ -88,7 +118,7 @@ def _dimension(text: str) -> tuple[str, int]:
     type=check_runtime,
     multiple=True,
     metavar="VERSION",
-    help="The ONNX Runtime to run on. Defaults to the project's, or Python's.",
+    help=f"The ONNX Runtime to run on. Defaults to the project's, or {DEFAULT_RUNTIME}.",
 )
 @click.option(
     "--in-app", is_flag=True, default=None, help="On Android, run every source in an installed app."
@@ -96,16 +126,17 @@ def _dimension(text: str) -> tuple[str, int]:
 @click.option(
     "--data",
     type=parameters.PATH,
+    multiple=True,
     metavar="DIR|FILE.npz",
-    help="Inputs by name, or an ONNX test_data_set folder.",
+    help="A sample: inputs by name, or an ONNX test_data_set folder. Or a folder of samples.",
 )
 @click.option(
     "--dim",
     "dims",
     type=_dimension,
     multiple=True,
-    metavar="NAME=N",
-    help="The size of an open dimension in generated inputs, by its symbol or as INPUT:AXIS.",
+    metavar="NAME=N[,N]...",
+    help="The sizes of an open dimension in generated inputs, by its symbol or as INPUT:AXIS.",
 )
 @click.option(
     "--tolerance",
@@ -114,6 +145,37 @@ def _dimension(text: str) -> tuple[str, int]:
     multiple=True,
     metavar="NAME=ABS[,REL]",
     help="How far an output, or all of an element type, may differ.",
+)
+@click.option(
+    "--min-cosine",
+    type=_share,
+    multiple=True,
+    metavar="[OUTPUT=]SHARE",
+    help="Judge by cosine similarity instead, as for a quantized model or another provider.",
+)
+@click.option(
+    "--min-top1",
+    type=_share,
+    multiple=True,
+    metavar="[OUTPUT=]SHARE",
+    help="Judge by the share of rows whose largest element is the reference's.",
+)
+@click.option(
+    "--custom-op-library",
+    "custom_op_libraries",
+    type=_library,
+    multiple=True,
+    metavar="[MACHINE=]FILE",
+    help="Custom operators, built for this computer or for a machine such as android-arm64-v8a.",
+)
+@click.option(
+    "--find-wrong-node",
+    is_flag=True,
+    default=None,
+    help="After a mismatch, find the first node whose output differs.",
+)
+@click.option(
+    "--profile", is_flag=True, default=None, help="Time each operator and provider on the device."
 )
 @click.option(
     "--runs",
@@ -184,15 +246,16 @@ def verify(
 ) -> None:
     """Build a model's SDK, run it, and compare every output with onnxruntime in Python.
 
-    Repeated options multiply into cases, and each case gets a fresh process. What you leave out
-    comes from sdkgen.toml.
+    Repeated options multiply into cases, and each case is launched twice, as an app would be. What
+    you leave out comes from sdkgen.toml.
 
     \b
     sdkgen verify
     sdkgen verify model.onnx --binding jni --binding objc
     sdkgen verify model.onnx --device 192.0.2.7:5555 --max-heap 64M --max-private 100M
     """
-    flags.update(dims=dict(flags["dims"]), tolerances=dict(flags["tolerances"]))
+    flags.update({key: dict(flags[key]) for key in ("tolerances", "min_cosine", "min_top1")})
+    flags.update({key: _joined(flags[key]) for key in ("dims", "custom_op_libraries")})
     project = shared.project_of(config, no_config, models=models, verify=shared.given(flags))
     report = verifying.verify(project)
     print_report(report)

@@ -1,46 +1,114 @@
-"""Does jobs in one fresh runner process, wherever the site is."""
+"""Does jobs in fresh runner processes, wherever the site is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 
 from sdkgen.cases import WEIGHTS, Case, Limits
 from sdkgen.codegen.sdk import Sdk
 from sdkgen.harness.bindings import BINDINGS
+from sdkgen.harness.bindings.base import Launch
 from sdkgen.harness.failure import Failure, death
-from sdkgen.harness.protocol.job import Job, Outcome, format_record, parse_records
-from sdkgen.harness.protocol.value_file import decode_values, encode_values
+from sdkgen.harness.protocol.job import Job, Outcome, Run, format_record, parse_records
+from sdkgen.harness.protocol.value_file import decode_runs, encode_values
 from sdkgen.harness.sites.base import Site
 from sdkgen.schema.providers import CPU, PROVIDERS
 
 _ENVIRONMENT = {"ORT_DISABLE_TELEMETRY": "1", "LC_ALL": "C.UTF-8"}
-_JOBS, _RESULTS = "jobs.txt", "results.txt"
 # With this name, the folder above it is an NSBundle.
 _MODEL_FOLDER = "Resources"
+_Pairs = list[tuple[str, object]]
 
 
 def execute(site: Site, case: Case, sdk: Sdk, jobs: Sequence[Job], limits: Limits) -> list[Outcome]:
     """One outcome for each job, up to and including the one in which the runner died."""
-    with BINDINGS[case.binding].container(site, case) as container:
-        return _execute(container, case, sdk, jobs, limits)
+    return _execute(site, case, sdk, {"": jobs}, limits)
+
+
+def execute_and_relaunch(
+    site: Site, case: Case, sdk: Sdk, first: Job, second: Job, limits: Limits
+) -> list[Outcome]:
+    """Unless the first job fails, a new process does the second with its files and its cache."""
+    return _execute(site, case, sdk, {"": [first], "-again": [second]}, limits)
 
 
 def _execute(
-    site: Site, case: Case, sdk: Sdk, jobs: Sequence[Job], limits: Limits
+    site: Site, case: Case, sdk: Sdk, launches: dict[str, Sequence[Job]], limits: Limits
 ) -> list[Outcome]:
-    launch = BINDINGS[case.binding].install(site, case, sdk, jobs, limits)
-    records = (_stage(site, case, job, f"job-{index}") for index, job in enumerate(jobs))
-    site.write(_JOBS, "".join(records).encode())
-    argv = [*launch.argv, _JOBS, _RESULTS]
+    """`launches` has each process's jobs, by the suffix of its files."""
+    binding = BINDINGS[case.binding]
+    with binding.container(site, case) as container:
+        launch = binding.install(container, case, sdk, launches[""], limits)
+        staged = [_stage(container, case, job, index) for index, job in enumerate(launches[""])]
+        for suffix, jobs in launches.items():
+            records = (
+                format_record(pairs + _runs_of(job, f"job-{index}", suffix))
+                for index, (pairs, job) in enumerate(zip(staged, jobs, strict=True))
+            )
+            container.write(f"jobs{suffix}.txt", "".join(records).encode())
+        outcomes: list[Outcome] = []
+        for suffix, jobs in launches.items():
+            if not any(outcome.failure for outcome in outcomes):
+                outcomes += _launch(container, launch, jobs, suffix, limits)
+        return outcomes
+
+
+def _stage(site: Site, case: Case, job: Job, index: int) -> _Pairs:
+    """Puts a job's files on the site, and returns how the runner finds and loads them."""
+    folder, ports = f"job-{index}", job.model.input_ports
+    inputs = [f"{folder}/inputs-{number}" for number in range(len(job.samples))]
+    for name, sample in zip(inputs, job.samples, strict=True):
+        values = [sample.get(port.name) for port in ports]
+        site.write(name, encode_values(values, [port.type for port in ports]))
+    for name, path in job.files().items():
+        site.put(path, f"{folder}/{_MODEL_FOLDER}/{name}")
+    libraries = [
+        site.put_library(path, site.machine.library_name(f"operators_{index}_{number}"))
+        for number, path in enumerate(job.libraries)
+    ]
+    known = PROVIDERS.get(case.provider)
+    providers = [] if case.provider == CPU else [known.runtime_name if known else case.provider]
+    return [
+        ("model", job.model.name),
+        ("source", case.source),
+        ("folder", f"{site.path}/{folder}/{_MODEL_FOLDER}"),
+        ("file", job.path.name),
+        *(("weight_file", name) for name in job.model.spec.weight_files),
+        ("weights", WEIGHTS.index(case.weights)),
+        ("cache", f"{site.path}/cache"),
+        *(("provider", provider) for provider in providers),
+        *(("custom_op_library", library) for library in libraries),
+        *(("inputs", name) for name in inputs),
+    ]
+
+
+def _runs_of(job: Job, folder: str, suffix: str) -> _Pairs:
+    return [
+        ("outputs", f"{folder}/outputs{suffix}"),
+        ("runs", job.timed_runs),
+        ("kept_runs", job.kept_runs),
+        ("warm_loads", job.warm_loads),
+        ("collects_garbage", int(job.collects_garbage)),
+        *([("profile", f"{folder}/profile")] if job.profiles else []),
+    ]
+
+
+def _launch(
+    site: Site, launch: Launch, jobs: Sequence[Job], suffix: str, limits: Limits
+) -> list[Outcome]:
+    results = f"results{suffix}.txt"
+    argv = [*launch.argv, f"jobs{suffix}.txt", results]
     ended = site.run(argv, {**_ENVIRONMENT, **launch.env}, limits.timeout)
 
-    outcomes = parse_records((site.read(_RESULTS) or b"").decode(errors="replace"))
+    outcomes = parse_records((site.read(results) or b"").decode(errors="replace"))
     for index, (job, outcome) in enumerate(zip(jobs, outcomes, strict=False)):
         outcome.failure = _reported_error(outcome) or launch.complaint_in(ended.log)
-        if outcome.failure is None:
-            values = decode_values(site.read(f"job-{index}/outputs") or b"")
-            names = (port.name for port in job.model.output_ports)
-            outcome.outputs = dict(zip(names, values, strict=True))
-        else:
+        if outcome.failure is not None:
             outcome.failure_kind = Failure.EXCEPTION
+            continue
+        if job.kept_turns:
+            outcome.runs = list(_runs(job, site.read(f"job-{index}/outputs{suffix}") or b""))
+        if trace := outcome.text("profile"):
+            outcome.trace = site.read(f"job-{index}/{PurePosixPath(trace).name}") or b""
     died_in_a_job = len(outcomes) < len(jobs)
     if died_in_a_job:
         outcomes.append(Outcome())
@@ -52,30 +120,12 @@ def _execute(
     return outcomes
 
 
-def _stage(site: Site, case: Case, job: Job, folder: str) -> str:
-    ports = job.model.input_ports
-    inputs = encode_values([job.inputs.get(p.name) for p in ports], [p.type for p in ports])
-    site.write(f"{folder}/inputs", inputs)
-    for name, path in job.files().items():
-        site.put(path, f"{folder}/{_MODEL_FOLDER}/{name}")
-    known = PROVIDERS.get(case.provider)
-    providers = [] if case.provider == CPU else [known.runtime_name if known else case.provider]
-    return format_record(
-        [
-            ("model", job.model.name),
-            ("source", case.source),
-            ("folder", f"{site.path}/{folder}/{_MODEL_FOLDER}"),
-            ("file", job.path.name),
-            *(("weight_file", name) for name in job.model.spec.weight_files),
-            ("weights", WEIGHTS.index(case.weights)),
-            ("cache", f"{site.path}/cache"),
-            *(("provider", provider) for provider in providers),
-            ("inputs", f"{folder}/inputs"),
-            ("outputs", f"{folder}/outputs"),
-            ("runs", job.timed_runs),
-            ("warm_loads", job.warm_loads),
-        ]
-    )
+def _runs(job: Job, data: bytes) -> Iterator[Run]:
+    names = [port.name for port in job.model.output_ports]
+    for turn, values in zip(job.kept_turns, decode_runs(data), strict=True):
+        warm_load = turn - job.timed_runs
+        title = f"the run after warm load {warm_load}" if warm_load > 0 else f"run {turn + 1}"
+        yield Run(title, turn % len(job.samples), dict(zip(names, values, strict=True)))
 
 
 def _reported_error(outcome: Outcome) -> str | None:

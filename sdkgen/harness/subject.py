@@ -4,8 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from sdkgen.harness.graphs.dataflow import all_nodes, in_running_order, weighted_values
+from sdkgen.harness.graphs.randomness import RANDOM_OPERATORS, random_values, remove_randomness
 from sdkgen.harness.inputs.index_ranges import index_ranges
-from sdkgen.model.reader import read_spec_and_graph
+from sdkgen.model.derived import graph_over_weights, save_derived
+from sdkgen.model.ort_operators import read_operators
+from sdkgen.model.outline import HEAD_SIZE, is_ort_format, open_file
+from sdkgen.model.reader import read_model, spec_of
+from sdkgen.model.skeleton import read_skeleton
 from sdkgen.model.spec import ModelSpec
 
 
@@ -14,8 +20,43 @@ class Subject:
     path: Path
     spec: ModelSpec
     index_ranges: Mapping[str, int]
+    domains: frozenset[str]
+    """Those of its operators."""
+    weighted_outputs: frozenset[str]
+    """Those that depend on its weights."""
+    random_outputs: frozenset[str]
+    has_graph: bool = True
+    """False in the .ort format, from which no other model can be derived."""
 
 
 def read_subject(path: Path) -> Subject:
-    spec, graph = read_spec_and_graph(path)
-    return Subject(path, spec, index_ranges(graph))
+    with open_file(path) as file:
+        if is_ort_format(file.read(HEAD_SIZE)):
+            return _ort_subject(path, read_model(path), read_operators(path, file))
+    skeleton = read_skeleton(path)
+    model, spec = skeleton.proto, spec_of(skeleton)
+    nodes, outputs = in_running_order(model.graph), frozenset(port.name for port in spec.outputs)
+    return Subject(
+        path,
+        spec,
+        index_ranges(model.graph),
+        frozenset(node.domain for node in all_nodes(model)),
+        outputs & weighted_values(model, nodes),
+        outputs & random_values(model, nodes),
+    )
+
+
+def _ort_subject(path: Path, spec: ModelSpec, operators: list[tuple[str, str, int]]) -> Subject:
+    outputs = frozenset(port.name for port in spec.outputs)
+    is_random = any(name in RANDOM_OPERATORS for _, name, _ in operators)
+    domains = frozenset(domain for domain, _, _ in operators)
+    return Subject(
+        path, spec, {}, domains, outputs, outputs if is_random else frozenset(), has_graph=False
+    )
+
+
+def save_twin(model: Path, folder: Path) -> Path:
+    """The model without its randomness, which reads the same weight files."""
+    graph = graph_over_weights(model)
+    remove_randomness(graph)
+    return save_derived(graph, model, folder)

@@ -2,48 +2,27 @@
 
 import os
 import signal
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from threading import Thread
 from typing import Any
 
-from sdkgen.cases import ALL_DEVICES, HOST, TIMED_RUNS, WARM_LOADS, WEIGHTS, Case, Limits
-from sdkgen.codegen.sdk import Choices, Sdk, plan_sdk
-from sdkgen.console import err, notice
-from sdkgen.devices import DeviceLostError, DeviceNotFoundError, list_devices
+from sdkgen.cases import ALL_DEVICES, ALL_OUTPUTS, HOST, WEIGHTS, Case, Limits
+from sdkgen.codegen.sdk import DEFAULT_RUNTIME, check_runtime
+from sdkgen.devices import DeviceNotFoundError, list_devices
 from sdkgen.devices.discovery import NO_DEVICES
-from sdkgen.errors import BadInputError, DeviceError
+from sdkgen.errors import BadInputError
 from sdkgen.harness.bindings import BINDINGS
-from sdkgen.harness.execution import execute
-from sdkgen.harness.failure import Failure
-from sdkgen.harness.judging.expectation import Expectation, expectation_of
-from sdkgen.harness.judging.rounding_check import judged_twice
-from sdkgen.harness.judging.verdict import judge
-from sdkgen.harness.protocol.job import Job, file_sizes
+from sdkgen.harness.plan import Request, make_plan
 from sdkgen.harness.results import CaseResult, Report
-from sdkgen.harness.sites.base import Site
-from sdkgen.harness.sites.opening import open_site
+from sdkgen.harness.sites.opening import scratch_folder
 from sdkgen.harness.subject import Subject, read_subject
+from sdkgen.harness.trial import run_case
 from sdkgen.model.spec import ModelSpec
 from sdkgen.schema.element_types import BY_NAME
 from sdkgen.schema.sources import SOURCES
-from sdkgen.sizes import format_size
-
-
-def harness_sdk(
-    models: Mapping[str, ModelSpec], choices: Choices | None = None, templates: Path | None = None
-) -> Sdk:
-    """Always under one name, so that every model shares the native builds."""
-    return plan_sdk(
-        "Verified",
-        "sdkgen.verified",
-        models,
-        choices=dict.fromkeys(models, choices or Choices()),
-        templates=templates,
-    )
+from sdkgen.toolchain.onnx_runtime import runtime_for_host
 
 
 def chosen_devices(names: Iterable[str]) -> list[str]:
@@ -57,37 +36,24 @@ def chosen_devices(names: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(devices)) or [os.environ.get("ANDROID_SERIAL") or HOST]
 
 
-def verify(
-    subject: Subject | Path,
-    cases: Sequence[Case] = (Case(),),
-    *,
-    limits: Limits | None = None,
-    data: Path | Mapping[str, Any] | None = None,
-    dims: Mapping[str, int] | None = None,
-    runs: int = TIMED_RUNS,
-    warm_loads: int = WARM_LOADS,
-    deployed: Path | None = None,
-    choices: Choices | None = None,
-    templates: Path | None = None,
-) -> Report:
-    """Runs the model's generated SDK in a fresh process for each case, devices in parallel.
+def pinned_runtime(device: str, version: str = DEFAULT_RUNTIME) -> str:
+    return runtime_for_host(version) if device == HOST else version
 
-    `deployed` is a file for that SDK to load in place of the model, which stays the reference.
-    """
+
+def verify(subject: Subject | Path, cases: Sequence[Case] = (Case(),), **how: Any) -> Report:
+    """Runs the model's generated SDK in each case, devices in parallel. `how` makes a `Request`."""
     if isinstance(subject, Path):
         subject = read_subject(subject)
-    model, spec = subject.path, subject.spec
-    limits = limits or Limits()
-    _check_names(spec, cases, limits)
-    if deployed and not deployed.is_file():
-        raise BadInputError(f"{deployed} is not a file, so it cannot be deployed.")
-    expectation = expectation_of(subject, data, dims or {}, limits)
-    sdk = harness_sdk({"Subject": spec}, choices, templates)
-    job = Job(sdk.models[0], deployed or model, expectation.inputs, runs, warm_loads)
-    run_case = partial(
-        _run_case, sdk=sdk, job=job, model=model, expectation=expectation, limits=limits
-    )
-    return Report(str(model), _in_parallel(run_case, cases))
+    request = Request(**how)
+    _check_names(subject.spec, cases, request.limits)
+    request.choices.check(subject.spec)
+    if request.deployed and not request.deployed.is_file():
+        raise BadInputError(f"{request.deployed} is not a file, so it cannot be deployed.")
+    runtimes = {case: case.runtime or pinned_runtime(case.device) for case in cases}
+    with scratch_folder() as scratch:
+        plan = make_plan(subject, request, (*runtimes.values(), DEFAULT_RUNTIME), scratch)
+        results = _in_parallel(lambda case: run_case(plan, case, runtimes[case]), cases)
+    return Report(str(subject.path), results)
 
 
 def _check_names(spec: ModelSpec, cases: Sequence[Case], limits: Limits) -> None:
@@ -97,7 +63,14 @@ def _check_names(spec: ModelSpec, cases: Sequence[Case], limits: Limits) -> None
             f"A tolerance names {min(unknown)!r}, which is no element type and no output. "
             f"The outputs are {', '.join(outputs)}."
         )
+    if unknown := {*limits.min_cosine, *limits.min_top1} - {*outputs, ALL_OUTPUTS}:
+        raise BadInputError(
+            f"A least similarity names {min(unknown)!r}, which is no output. "
+            f"The outputs are {', '.join(outputs)}."
+        )
     for case in cases:
+        if case.runtime is not None:
+            check_runtime(case.runtime)
         for role, name, known in (
             ("binding", case.binding, tuple(BINDINGS)),
             ("source", case.source, SOURCES),
@@ -108,19 +81,19 @@ def _check_names(spec: ModelSpec, cases: Sequence[Case], limits: Limits) -> None
 
 
 def _in_parallel(
-    run_case: Callable[[Case], CaseResult], cases: Sequence[Case]
+    run: Callable[[Case], CaseResult], cases: Sequence[Case]
 ) -> tuple[CaseResult, ...]:
     """One device's cases take turns, so that they do not spoil each other's figures."""
     devices = dict.fromkeys(case.device for case in cases)
     if len(devices) < 2:
-        return tuple(map(run_case, cases))
+        return tuple(map(run, cases))
     results: list[Future[CaseResult]] = [Future() for _ in cases]
 
     def drive(device: str) -> None:
         for case, result in zip(cases, results, strict=True):
             if case.device == device:
                 try:
-                    result.set_result(run_case(case))
+                    result.set_result(run(case))
                 except Exception as error:
                     result.set_exception(error)
                     return
@@ -137,37 +110,3 @@ def _in_parallel(
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         raise
     return tuple(result.result() for result in results)
-
-
-def _run_case(
-    case: Case, sdk: Sdk, job: Job, model: Path, expectation: Expectation, limits: Limits
-) -> CaseResult:
-    binding = BINDINGS[case.binding]
-    if reason := binding.obstacle(case, [job]):
-        return CaseResult.of(case, "skipped", reason=reason)
-    if err.is_terminal:
-        notice(f"Verifying {model.name}: {CaseResult.of(case, 'skipped').label}")
-    try:
-        with open_site(case.device) as site:
-            if reason := binding.obstacle_at(site, case, [job]) or _lack_of_memory(site, case, job):
-                return CaseResult.of(case, "skipped", reason=reason, device_model=site.model)
-            [outcome] = execute(site, case, sdk, [job], limits)
-    except DeviceLostError as lost:
-        log = lost.stdout + lost.stderr
-        return CaseResult.of(case, "failed", failure=Failure.DEVICE_LOST, reason=str(lost), log=log)
-    except DeviceError as error:
-        return CaseResult.of(case, "failed", failure=Failure.DEVICE_UNUSABLE, reason=str(error))
-    verdict = partial(judge, case, outcome, limits=limits)
-    result = judged_twice(verdict, model, job.model.spec, expectation, limits)
-    return replace(result, device_model=site.model, notes=(*result.notes, *expectation.notes))
-
-
-def _lack_of_memory(site: Site, case: Case, job: Job) -> str | None:
-    """A run that cannot fit would only evict the apps of the device's owner."""
-    size = sum(file_sizes([job]))
-    if case.weights != "heap" or site.available_memory is None or size <= site.available_memory:
-        return None
-    return (
-        f"Heap weights need {format_size(size)}, and the device has "
-        f"{format_size(site.available_memory)} available. Use --weights mapped."
-    )

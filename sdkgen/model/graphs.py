@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from onnx import AttributeProto, GraphProto, ModelProto, NodeProto, SparseTensorProto, TensorProto
 
+EXTENSION_DOMAINS = ("ai.onnx.contrib", "com.microsoft.extensions")
+"""Those of onnxruntime-extensions."""
+
 Stored = tuple[TensorProto, bool]
 """A tensor, and whether ONNX Runtime would take it from an external file."""
 

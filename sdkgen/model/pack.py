@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from google.protobuf.message import DecodeError
-from onnx import TensorProto, numpy_helper
+from onnx import numpy_helper
 
 from sdkgen.errors import BadInputError
 from sdkgen.files import sweep, transaction
@@ -16,7 +16,7 @@ from sdkgen.model.errors import ModelFileError
 from sdkgen.model.ort_format import read_interface
 from sdkgen.model.outline import HEAD_SIZE, damaged, is_ort_format, open_file
 from sdkgen.model.pack_journal import Journal
-from sdkgen.model.skeleton import Weight, point_at, read_skeleton
+from sdkgen.model.skeleton import Weight, point_at, read_skeleton, whole_tensor
 from sdkgen.model.wire import read_range
 from sdkgen.schema.element_types import BY_CODE
 from sdkgen.sizes import KIB, MIB, format_size
@@ -52,7 +52,7 @@ def pack(
         if weight.maps_at(_plain_size(weight)):
             moved.append(weight)
         else:
-            weight.tensor.CopyFrom(_whole_tensor(weight))
+            weight.tensor.CopyFrom(whole_tensor(weight))
     layout = _lay_out(moved, max_file_size)
     part_count = layout[-1].part + 1 if layout else 0
     suffixes = [""] if part_count == 1 else [f"-{part + 1}" for part in range(part_count)]
@@ -97,20 +97,6 @@ def _plain_size(weight: Weight) -> int:
     return element.byte_count(math.prod(weight.tensor.dims)) if element else 0
 
 
-def _whole_tensor(weight: Weight) -> TensorProto:
-    with open_file(weight.path) as file:
-        stored = read_range(file, weight.offset, weight.offset + weight.size)
-    tensor = TensorProto()
-    if weight.is_plain:
-        tensor.CopyFrom(weight.tensor)
-        tensor.ClearField("external_data")
-        tensor.ClearField("data_location")
-        tensor.raw_data = stored
-    else:
-        tensor.ParseFromString(stored)
-    return tensor
-
-
 def _lay_out(weights: list[Weight], limit: int | None) -> list[_Placed]:
     layout = []
     part = end = 0
@@ -149,7 +135,7 @@ def _copy_values(weight: Weight, destination: BinaryIO) -> None:
     if not weight.is_plain:
         # Variable-length integers can only be decoded as a whole tensor.
         try:
-            values = numpy_helper.to_array(_whole_tensor(weight))
+            values = numpy_helper.to_array(whole_tensor(weight))
         except (ValueError, TypeError, DecodeError):
             why = f"the values of {weight.tensor.name!r} do not fit its shape"
             raise damaged(weight.path, why) from None

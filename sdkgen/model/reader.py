@@ -30,18 +30,12 @@ _NO_SYMBOL = {"", "?", "None", "-1", "unk"}
 
 
 def read_model(path: Path) -> ModelSpec:
-    return read_spec_and_graph(path)[0]
-
-
-def read_spec_and_graph(path: Path) -> tuple[ModelSpec, GraphProto]:
-    """The graph holds no large weights. That of an `.ort` file has no nodes either."""
     with open_file(path) as file:
         if is_ort_format(file.read(HEAD_SIZE)):
             # The format does not say which initializers are constant, so none is offered.
             graph = ort_format.read_interface(path, file)
-            return _spec(path, graph, graph.output, False, ()), graph
-    skeleton = read_skeleton(path)
-    return spec_of(skeleton), skeleton.proto.graph
+            return _spec(path, graph, graph.output, False, ())
+    return spec_of(read_skeleton(path))
 
 
 def spec_of(skeleton: Skeleton) -> ModelSpec:

@@ -132,6 +132,20 @@ def point_at(tensor: TensorProto, place: dict[str, str], offset: int, size: int)
         tensor.external_data.add(key=key, value=value)
 
 
+def whole_tensor(weight: Weight) -> TensorProto:
+    with open_file(weight.path) as file:
+        stored = wire.read_range(file, weight.offset, weight.offset + weight.size)
+    tensor = TensorProto()
+    if weight.is_plain:
+        tensor.CopyFrom(weight.tensor)
+        tensor.ClearField("external_data")
+        tensor.ClearField("data_location")
+        tensor.raw_data = stored
+    else:
+        tensor.ParseFromString(stored)
+    return tensor
+
+
 def _weight(model_path: Path, tensor: TensorProto, may_be_external: bool) -> Weight | None:
     """Also refuses a tensor whose shape or place makes no sense, even if it is no weight."""
     entries = {entry.key: entry.value for entry in tensor.external_data}

@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from sdkgen.cases import (
+    ALL_OUTPUTS,
     ALLOWED_PERCENT,
     BINDING_NAMES,
+    HOST,
     TIMED_RUNS,
     WARM_LOADS,
     WEIGHTS,
@@ -23,9 +25,11 @@ from sdkgen.project.values import (
     Amount,
     Count,
     Location,
+    OneOrMore,
     Several,
     Size,
     Table,
+    as_list,
     checked_by,
     one_of,
 )
@@ -37,20 +41,28 @@ CONFIG_SCHEMA = 1
 _Runtime = Annotated[str, checked_by(check_runtime)]
 _Weights = Annotated[str, one_of(WEIGHTS)]
 
+_Tolerance = Annotated[list[Amount], Field(min_length=1, max_length=2), BeforeValidator(as_list)]
 
-_Tolerance = Annotated[
-    list[Amount],
-    Field(min_length=1, max_length=2),
-    BeforeValidator(lambda value: list(value) if isinstance(value, list | tuple) else [value]),
-]
+
+def _table_or(key: str) -> BeforeValidator:
+    """Lets a plain value stand for a table that has it under `key`."""
+    return BeforeValidator(lambda value: value if isinstance(value, dict) else {key: value})
+
+
+_Shares = Annotated[dict[str, Annotated[float, Field(gt=0, le=1)]], _table_or(ALL_OUTPUTS)]
 
 
 class Checks(Table):
     """A verification's inputs and budgets."""
 
-    data: Location | None = None
-    dims: dict[str, Count] = {}
+    data: OneOrMore[Location] | None = None
+    dims: dict[str, OneOrMore[Count]] = {}
     tolerances: dict[str, _Tolerance] = {}
+    min_cosine: _Shares = {}
+    min_top1: _Shares = {}
+    custom_op_libraries: Annotated[dict[str, OneOrMore[Location]], _table_or(HOST)] = {}
+    profile: bool = False
+    find_wrong_node: bool = False
     runs: Count = TIMED_RUNS
     warm_loads: Count = WARM_LOADS
     timeout: Annotated[float, Field(gt=0, le=MAX_SECONDS)] = Limits.timeout
@@ -62,8 +74,8 @@ class Checks(Table):
     @property
     def limits(self) -> Limits:
         tolerances = {name: Tolerance(*amounts) for name, amounts in self.tolerances.items()}
-        budgets = (self.max_load_ms, self.max_latency_ms, tolerances)
-        return Limits(self.max_heap, self.max_private, self.timeout, *budgets)
+        budgets = (self.max_heap, self.max_private, self.timeout, self.max_load_ms)
+        return Limits(*budgets, self.max_latency_ms, tolerances, self.min_cosine, self.min_top1)
 
 
 class Verification(Checks):

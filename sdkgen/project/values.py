@@ -62,9 +62,14 @@ def _list(value: object) -> object:
     return list(value) if isinstance(value, tuple) else value
 
 
+def as_list(value: object) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
 Location = Annotated[Path, BeforeValidator(_location)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Size = Annotated[int, Field(ge=0, lt=2**53), BeforeValidator(_size)]
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 Several = Annotated[list[_T], BeforeValidator(_list)]
 """A list, or one word in its place."""
+OneOrMore = Annotated[list[_T], Field(min_length=1), BeforeValidator(as_list)]

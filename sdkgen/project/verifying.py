@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
-from sdkgen.cases import HOST, Case, default_binding
+from sdkgen.cases import Case, default_binding
 from sdkgen.errors import BadInputError
 from sdkgen.harness import verification
 from sdkgen.harness.judging.baseline import against_baseline, read_baseline
@@ -12,10 +12,6 @@ from sdkgen.harness.results import CaseResult, Report
 from sdkgen.harness.subject import Subject, read_subject
 from sdkgen.project.layers import checks_of, require_models
 from sdkgen.project.settings import ModelSettings, Project
-from sdkgen.toolchain.onnx_runtime import runtime_for_host
-
-# A case names its own provider, and the reference in Python has no extensions.
-_UNVERIFIED_OPTIONS = ("providers", "provider_policy", "use_extensions")
 
 
 def verify(project: Project) -> Report:
@@ -37,9 +33,11 @@ def verify(project: Project) -> Report:
             raise BadInputError(f"{name}: {error}") from None
         results += [replace(case, model=name) for case in cases] if len(models) > 1 else cases
     report = Report(", ".join(str(model.path) for model in models.values()), tuple(results))
-    return (
-        report if baseline is None else against_baseline(report, baseline, settings.max_regression)
-    )
+    if baseline is not None:
+        return against_baseline(report, baseline, settings.max_regression)
+    if "max_regression" in settings.model_fields_set:
+        return replace(report, notes=("--max-regression was not applied: there is no --baseline.",))
+    return report
 
 
 def _cases(project: Project, model: ModelSettings, devices: list[str]) -> list[Case]:
@@ -59,28 +57,34 @@ def _cases(project: Project, model: ModelSettings, devices: list[str]) -> list[C
 
 
 def _runtimes(project: Project, device: str) -> Sequence[str | None]:
-    """None leaves the version to the device."""
+    """None is the version that an SDK pins by default."""
     if project.verify.runtimes:
         return project.verify.runtimes
     if "runtime" not in project.model_fields_set:
         return [None]
-    return [runtime_for_host(project.runtime) if device == HOST else project.runtime]
+    return [verification.pinned_runtime(device, project.runtime)]
 
 
 def _verify_model(
     project: Project, model: ModelSettings, subject: Subject, cases: list[Case]
 ) -> list[CaseResult]:
     checks, choices = checks_of(project, model), model.choices
-    options = {k: value for k, value in choices.options.items() if k not in _UNVERIFIED_OPTIONS}
     report = verification.verify(
         subject,
         cases,
         limits=checks.limits,
-        data=checks.data,
-        dims=checks.dims if checks.data else {**options.get("dimensions", {}), **checks.dims},
+        data=checks.data or (),
+        dims=checks.dims,
         runs=checks.runs,
         warm_loads=checks.warm_loads,
-        choices=replace(choices, options=options),
+        custom_op_libraries=checks.custom_op_libraries,
+        profile=checks.profile,
+        find_wrong_node=checks.find_wrong_node,
+        choices=choices,
         templates=project.templates,
     )
-    return list(report.cases)
+    untried = [p for p in choices.options.get("providers", ()) if p not in project.verify.providers]
+    notes = [
+        f"No case ran on {p}, which the model's options name. Add --provider {p}." for p in untried
+    ]
+    return [case.noting(*notes) for case in report.cases]

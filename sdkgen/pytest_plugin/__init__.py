@@ -11,7 +11,7 @@ from sdkgen.pytest_plugin.session import DEVICES, RESULTS, DeviceSession, device
 if TYPE_CHECKING:
     from sdkgen.harness.results import CaseResult
 
-_AXES = ("binding", "source", "weights", "provider")
+_AXES = ("binding", "source", "weights", "provider", "runtime")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -112,6 +112,12 @@ def sdkgen_provider() -> str:
 
 
 @pytest.fixture
+def sdkgen_runtime() -> str | None:
+    """Each --sdkgen-runtime. None is the version that `sdkgen generate` pins."""
+    return Case.runtime
+
+
+@pytest.fixture
 def verify_model(
     request: pytest.FixtureRequest,
     sdkgen_device: str,
@@ -119,9 +125,11 @@ def verify_model(
     sdkgen_source: str,
     sdkgen_weights: str,
     sdkgen_provider: str,
+    sdkgen_runtime: str | None,
 ) -> Callable[..., "CaseResult"]:
     """Verifies a model on each device, and fails the test unless it passes."""
     from sdkgen.pytest_plugin.verifier import Verifier
 
-    case = Case(sdkgen_device, sdkgen_binding, sdkgen_source, sdkgen_weights, sdkgen_provider)
+    choices = (sdkgen_binding, sdkgen_source, sdkgen_weights, sdkgen_provider, sdkgen_runtime)
+    case = Case(sdkgen_device, *choices)
     return Verifier(case, request.node.name, request.node.stash.setdefault(RESULTS, []))

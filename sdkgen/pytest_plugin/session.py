@@ -1,13 +1,18 @@
 """What the main pytest process knows of devices: which were asked for, and what ran on them."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pytest
 
+from sdkgen.console import printable
 from sdkgen.errors import SdkgenError
 from sdkgen.files import write_text
+
+if TYPE_CHECKING:
+    from sdkgen.harness.results import CaseResult
 
 DEVICES = pytest.StashKey[list[str]]()
 RESULTS = pytest.StashKey[list[str]]()
@@ -61,18 +66,37 @@ class DeviceSession:
             session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        for line in self._summary():
+            terminalreporter.write_line(f"sdkgen: {printable(line)}")
         for problem in self._problems:
             terminalreporter.write_line(f"sdkgen: {problem}", red=True)
+
+    def _cases(self) -> tuple["CaseResult", ...]:
+        if not self._results:
+            return ()
+        from sdkgen.harness.results import CaseResult
+
+        return tuple(CaseResult.from_json(json.loads(result)) for result in self._results)
+
+    def _summary(self) -> Iterator[str]:
+        """What a passing test would otherwise keep to itself."""
+        if not (cases := self._cases()):
+            return
+        from sdkgen.harness.reports.text import profile_lines
+
+        if runtimes := sorted({case.runtime for case in cases if case.runtime}):
+            yield f"Ran on ONNX Runtime {', '.join(runtimes)}."
+        for case in cases:
+            yield from (f"{case.test}: {line}" for line in (*case.notes, *profile_lines(case)))
 
     def _write_reports(self) -> None:
         options = self._config.option
         if not (options.sdkgen_json or options.sdkgen_html):
             return
         from sdkgen.harness.reports.html import to_html
-        from sdkgen.harness.results import CaseResult, Report
+        from sdkgen.harness.results import Report
 
-        cases = tuple(CaseResult.from_json(json.loads(result)) for result in self._results)
-        report = Report(self._config.rootpath.name, cases)
+        report = Report(self._config.rootpath.name, self._cases())
         for path, render in ((options.sdkgen_json, Report.to_json), (options.sdkgen_html, to_html)):
             if path:
                 write_text(Path(self._config.invocation_params.dir, path), render(report))

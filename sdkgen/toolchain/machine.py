@@ -14,6 +14,9 @@ class Machine:
     processor: str
     """x86_64 or aarch64, where sdkgen can build for it."""
 
+    def __str__(self) -> str:
+        return f"{self.system}-{self.processor}"
+
     def library_name(self, name: str) -> str:
         return f"lib{name}.{'dylib' if self.system == 'darwin' else 'so'}"
 

@@ -22,8 +22,10 @@ from tests.adb.helpers import (
     start_verify,
     wait_for_first_run,
 )
+from tests.rigs import models
 from tests.rigs.android.phone import stand_in_phone
 from tests.rigs.downloads import synthetic
+from tests.rigs.native.programs import shared_library
 
 pytestmark = pytest.mark.usefixtures("stand_in_sdk")
 
@@ -66,6 +68,24 @@ def test_the_signed_app_passes_through_stand_in_am(phone, source, route):
 
     assert (case.status, case.route) == ("passed", route), case.reason
     assert case.java_heap_limit_bytes <= 192 * MIB
+
+
+def test_a_stand_in_app_is_relaunched_over_its_cache_with_its_custom_operators(phone, tmp_path):
+    proto = models.layers()
+    proto.graph.node[-1].output[0] = "product"
+    proto.graph.node.append(models.node("Triple", ["product"], ["y"], domain="test.custom"))
+    proto.opset_import.add(domain="test.custom", version=1)
+    model, cases = models.save(proto, tmp_path / "m.onnx"), [Case(phone.serial, in_app=True)]
+    library = [shared_library(ROOT / "tests/native/programs/custom_op.cpp")]
+    both = {"host": library, "android-x86_64": library}
+
+    lacking = verify(model, cases, custom_op_libraries={"host": library})
+    [case] = verify(model, cases, custom_op_libraries=both, profile=True).cases
+
+    assert lacking.exit_code == 3
+    assert "--custom-op-library android-x86_64=FILE" in lacking.problems()
+    assert (case.status, case.compared_runs) == ("passed", 14), case.reason
+    assert {time.operator for time in case.profile} == {"MatMul", "Triple"}
 
 
 @pytest.mark.parametrize("in_app", [False, True], ids=["app_process", "am"])

@@ -1,8 +1,11 @@
+import re
 import subprocess
 import sys
 
 import pytest
 
+from sdkgen.codegen.sdk import DEFAULT_RUNTIME
+from sdkgen.resources import ROOT
 from sdkgen.sizes import GIB, MIB
 from tests.adb.helpers import (
     ENDLESS,
@@ -13,8 +16,11 @@ from tests.adb.helpers import (
     start_verify,
     wait_for_first_run,
 )
+from tests.rigs import models
 from tests.rigs.adb import arm_board
 from tests.rigs.downloads import minilm, synthetic
+from tests.rigs.models import deceptive
+from tests.rigs.native.programs import shared_library
 
 # A put repairs an altered copy, so the damage is done as the runner starts. The bytes are 100.0f.
 ALTER_A_WEIGHT = r"""
@@ -53,6 +59,54 @@ def test_one_altered_weight_on_the_device_fails_and_names_the_output(start_board
     assert code == 1
     assert "Output 'y': 1 of 512 elements differ" in printed
     assert [(output["name"], output["ok"]) for output in case["outputs"]] == [("y", False)]
+
+
+def test_the_node_that_reads_a_weight_altered_on_the_device_is_found(start_board, tmp_path):
+    model = synthetic("4M")
+    script = ALTER_A_WEIGHT.format(offset=model.stat().st_size - 4)
+    board = start_board(**stand_ins(tmp_path / "bin", java=script))
+    options = ["--device", board.serial, "--find-wrong-node", "--profile"]
+
+    _, printed, [case] = run_verify(tmp_path, model, *options)
+
+    assert (case["wrong_node"]["operator"], case["wrong_node"]["output"]) == ("MatMul", "y")
+    assert case["profile"][0]["operator"] == "MatMul"
+    assert "MatMul" in printed
+
+
+def test_the_plugin_checks_and_explains_on_a_board(board, tmp_path):
+    protos = {
+        "right": deceptive.noisy(),
+        "wrong": deceptive.noisy(1),
+        "upper": models.extension_operator(),
+        "custom": models.custom_operator(),
+        "halves": deceptive.halves_with_layer_norm(),
+    }
+    for name, proto in protos.items():
+        models.save(proto, tmp_path / name)
+    library = shared_library(ROOT / "tests/native/programs/custom_op.cpp")
+    (tmp_path / "test_own.py").write_text(f"""
+def test_profile(verify_model):
+    result = verify_model("right", profile=True, min_cosine=0.99)
+    assert result.relaunch_load_ms > 0
+def test_extensions(verify_model): verify_model("upper", dims={{"n": [1, 5]}})
+def test_custom(verify_model):
+    samples = [{{"x": [1]}}, {{"x": [2, 3]}}]
+    verify_model("custom", custom_op_libraries={str(library)!r}, data=samples)
+def test_level(verify_model): verify_model("halves", runtime="1.24.2")
+def test_fix(verify_model):
+    verify_model("halves", runtime="1.24.2", options={{"optimization": "extended"}})
+def test_wrong(verify_model): verify_model("right", deployed="wrong", find_wrong_node=True)
+""")
+    command = [sys.executable, "-m", "pytest", f"--sdkgen-device={board.serial}"]
+
+    printed = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+
+    assert "2 failed, 4 passed" in printed
+    assert 'set optimization = "extended"' in printed
+    assert re.search(r"wrong node.*MatMul.*clean", printed)
+    assert re.search(r"sdkgen: test_profile.*RandomNormalLike", printed)
+    assert f"Ran on ONNX Runtime 1.24.2, {DEFAULT_RUNTIME}." in printed
 
 
 @pytest.mark.parametrize(

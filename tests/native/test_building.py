@@ -11,7 +11,7 @@ from sdkgen.codegen.packaging import ANDROID_RUNTIME, Packaging
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME, plan_sdk
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.codegen.targets.java.files import NATIVE_ROOT
-from sdkgen.harness.verification import harness_sdk
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.model.pack import pack
 from sdkgen.model.reader import read_model
 from sdkgen.toolchain.compiler import find_compiler, sdk_flags, system_includes

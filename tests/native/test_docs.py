@@ -12,7 +12,7 @@ import sdkgen
 from sdkgen.cli import main
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.codegen.targets import TARGETS, renderer_for
-from sdkgen.harness.verification import harness_sdk
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.resources import ROOT
 from sdkgen.toolchain.jdk import build_jar

@@ -6,9 +6,9 @@ import pytest
 from sdkgen.cases import HOST, WEIGHTS, Case, Limits
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.harness.execution import execute
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.harness.protocol.job import Job
 from sdkgen.harness.sites.opening import open_site
-from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import MIB
 from tests.rigs.models.exported import REAL_MODELS, inputs_for

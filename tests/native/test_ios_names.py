@@ -4,7 +4,7 @@ import re
 
 from sdkgen.codegen.names import type_name
 from sdkgen.codegen.targets import TARGETS, renderer_for
-from sdkgen.harness.verification import harness_sdk
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.toolchain.onnx_runtime import ort_headers
 from tests.rigs import models

@@ -11,11 +11,11 @@ from sdkgen.cases import HOST, Case, Limits
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.harness.execution import execute
 from sdkgen.harness.inputs.generated import generate_inputs
-from sdkgen.harness.judging.verdict import judge
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.harness.protocol.job import Job
 from sdkgen.harness.sites.host import HostSite
 from sdkgen.harness.sites.opening import open_site, scratch_folder
-from sdkgen.harness.verification import harness_sdk, verify
+from sdkgen.harness.verification import verify
 from sdkgen.model.pack import pack
 from sdkgen.model.reader import read_model
 from sdkgen.model.skeleton import point_at
@@ -27,6 +27,7 @@ from tests.rigs.models.bad_files import bad_files
 from tests.rigs.models.reference import reference_outputs
 from tests.rigs.native import runtimes
 from tests.rigs.native.programs import shared_library
+from tests.rigs.verdicts import judge
 
 LAYER = models.WIDTH**2 * 4
 BINDINGS = ["jni", "objc", "react-native"]

@@ -8,13 +8,13 @@ from sdkgen.cases import HOST, Case, Limits
 from sdkgen.codegen import reserved
 from sdkgen.harness.execution import execute
 from sdkgen.harness.inputs.generated import generate_inputs
-from sdkgen.harness.judging.verdict import judge
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.harness.protocol.job import Job
 from sdkgen.harness.sites.opening import open_site
-from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from tests.rigs import models
 from tests.rigs.native.programs import sdk_jar
+from tests.rigs.verdicts import judge
 
 HOSTILE = [
     *(

@@ -6,7 +6,7 @@ from unittest import mock
 import pytest
 
 import sdkgen
-from sdkgen.harness.verification import harness_sdk
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.model import skeleton
 from sdkgen.model.reader import read_model
 from tests.rigs import models

@@ -5,9 +5,9 @@ import pytest
 
 from sdkgen.cases import HOST, Case, Limits
 from sdkgen.harness.execution import execute
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.harness.protocol.job import Job
 from sdkgen.harness.sites.opening import open_site
-from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.limits import LIMITS
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import GIB, KIB

@@ -12,8 +12,9 @@ from sdkgen.cli import main
 from sdkgen.codegen.targets import renderer_for
 from sdkgen.errors import MissingToolError
 from sdkgen.harness.bindings.objc import runner_sources, sdk_sources
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.harness.requirements import examine
-from sdkgen.harness.verification import harness_sdk, verify
+from sdkgen.harness.verification import verify
 from sdkgen.model.reader import read_model
 from tests.rigs.apple import xcode_tools
 from tests.rigs.apple.ios_objects import ios_objects

@@ -1,10 +1,12 @@
+from pathlib import Path
+
 import numpy as np
 import onnx
 import pytest
 
 from sdkgen.errors import BadInputError
 from sdkgen.harness.inputs.generated import generate_inputs
-from sdkgen.harness.inputs.given import read_data
+from sdkgen.harness.inputs.given import read_samples
 from sdkgen.harness.subject import read_subject
 from sdkgen.model.reader import read_model
 from tests.rigs.models import BOOL, FLOAT, INT64, model, node, save, tensor, weight
@@ -79,14 +81,20 @@ def spec(tmp_path):
     return spec_taking(tmp_path, tensor("ids", INT64), tensor("text", onnx.TensorProto.STRING))
 
 
+def sample_of(path, spec):
+    [sample], strays = read_samples([path], spec)
+    assert strays == []
+    return sample
+
+
 def test_an_npz_is_converted_to_the_models_types(tmp_path, spec):
     np.savez(tmp_path / "data.npz", ids=np.int32([1, 2]), text=np.array([b"word"]))
 
-    inputs, expected = read_data(tmp_path / "data.npz", spec)
+    sample = sample_of(tmp_path / "data.npz", spec)
 
-    assert inputs["ids"].dtype == np.int64
-    assert inputs["text"].tolist() == ["word"]
-    assert expected is None
+    assert sample.inputs["ids"].dtype == np.int64
+    assert sample.inputs["text"].tolist() == ["word"]
+    assert sample.outputs == {}
 
 
 @pytest.mark.parametrize(
@@ -103,22 +111,79 @@ def test_a_wrong_npz_is_refused(tmp_path, spec, arrays, words):
     np.savez(tmp_path / "data.npz", **arrays)
 
     with pytest.raises(BadInputError, match=words):
-        read_data(tmp_path / "data.npz", spec)
+        sample_of(tmp_path / "data.npz", spec)
 
 
-@pytest.mark.parametrize("name", ["missing.npz", "model.onnx", "one.npy"])
-def test_a_file_that_is_no_npz_is_refused(tmp_path, spec, name):
-    np.save(tmp_path / "one.npy", [1])
-
+@pytest.mark.parametrize("name", ["missing.npz", "model.onnx", "."])
+def test_what_holds_no_sample_is_refused(tmp_path, spec, name):
     with pytest.raises(BadInputError, match=r"Give an \.npz"):
-        read_data(tmp_path / name, spec)
+        sample_of(tmp_path / name, spec)
+
+
+def test_an_npy_is_a_models_only_input(tmp_path, spec):
+    np.save(tmp_path / "one.npy", [7])
+
+    with pytest.raises(BadInputError, match="holds one array, and the model takes 2: ids, text"):
+        sample_of(tmp_path / "one.npy", spec)
+    sample = sample_of(tmp_path / "one.npy", spec_taking(tmp_path, tensor("ids", INT64)))
+    assert sample.inputs["ids"].tolist() == [7]
+
+
+def save_set(folder, names=("", "", "")):
+    folder.mkdir()
+    values = {
+        "input_0": np.array([3]),
+        "input_1": np.array(["é"], object),
+        "output_0": np.array([42]),
+    }
+    for (file, value), name in zip(values.items(), names, strict=True):
+        onnx.save_tensor(onnx.numpy_helper.from_array(value, name), folder / f"{file}.pb")
+    return folder
 
 
 def test_a_test_data_set_brings_its_own_outputs(tmp_path, spec):
-    values = {"input_0": [3], "input_1": np.array(["é"], object), "output_0": [42]}
-    for name, value in values.items():
-        onnx.save_tensor(onnx.numpy_helper.from_array(np.asarray(value)), tmp_path / f"{name}.pb")
+    sample = sample_of(save_set(tmp_path / "set"), spec)
 
-    inputs, expected = read_data(tmp_path, spec)
+    assert (sample.inputs["text"].tolist(), sample.outputs["y"].tolist()) == (["é"], [42])
 
-    assert (inputs["text"].tolist(), expected["y"].tolist()) == (["é"], [42])
+
+def test_the_names_inside_its_files_beat_their_numbers(tmp_path):
+    spec = spec_taking(tmp_path, tensor("text", onnx.TensorProto.STRING), tensor("ids", INT64))
+
+    sample = sample_of(save_set(tmp_path / "set", ("ids", "text", "y")), spec)
+
+    assert sample.inputs["ids"].tolist() == [3]
+
+
+@pytest.mark.parametrize(
+    "name", ["output_1.pb", "ouput_0.pb", "output_00.pb", "Output_0.PB", "output_0.npy"]
+)
+def test_a_misnamed_file_of_a_test_data_set_is_refused_by_name(tmp_path, spec, name):
+    folder = save_set(tmp_path / "set")
+    (folder / "output_0.pb").rename(folder / name)
+
+    with pytest.raises(BadInputError, match=f"{name} is no .* input_1.pb and output_0.pb"):
+        sample_of(folder, spec)
+
+
+def test_a_folder_gives_its_samples_in_order_and_names_its_other_files(tmp_path, spec):
+    for number in (10, 9):
+        save_set(tmp_path / f"set_{number}")
+    np.savez(tmp_path / "set_11.npz", ids=[1], text=["a"])
+    for name in (".DS_Store", "Thumbs.db", "set_9/._input_0.pb", "set_9/output_0.pb.bak"):
+        (tmp_path / name).touch()
+
+    samples, strays = read_samples([tmp_path], spec)
+
+    assert [Path(sample.name).name for sample in samples] == ["set_9", "set_10", "set_11.npz"]
+    assert [path.name for path in strays] == ["model.onnx", "output_0.pb.bak"]
+
+
+def test_every_other_mask_has_padding_unless_the_model_has_a_cache(tmp_path):
+    mask, past = tensor("attention_mask", INT64, [1, 8]), tensor("past", FLOAT, [1])
+    plain, decoder = spec_taking(tmp_path, mask), spec_taking(tmp_path, mask, past)
+
+    cases = ((plain, 0), (plain, 1), (decoder, 1))
+    sums = [generate_inputs(spec, {}, seed)["attention_mask"].sum() for spec, seed in cases]
+
+    assert sums == [8, 6, 8]

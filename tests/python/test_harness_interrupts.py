@@ -8,14 +8,14 @@ from tests.rigs.downloads import synthetic
 STUCK_VERIFY = """
 import atexit, os, signal, time
 from sdkgen.cli import main
-from sdkgen.harness import verification
+from sdkgen.harness import trial
 
 def stall(word):
     os.write(1, word + b"\\n")
     time.sleep(60)
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-verification.open_site = lambda device: stall(b"running")
+trial.open_site = lambda device: stall(b"running")
 atexit.register(stall, b"cleaning")
 main()
 """

@@ -14,6 +14,7 @@ pytest_plugins = ["pytester"]
 
 RESULTS = {
     "good": ("passed", {}),
+    "noted": ("passed", {"runtime": "1.28.0", "load_ms": 500.0, "notes": ("Not applied.",)}),
     "huge": ("skipped", {"reason": "Too large."}),
     "wrong": ("failed", {"reason": "Output 'y' differs.", "log": "last words"}),
     "empty": ("failed", {"error_code": "FILE_EMPTY", "failure": Failure.EXCEPTION}),
@@ -116,3 +117,34 @@ def test_each_device_of_a_fake_verify_gets_its_own_default_binding(run_with_fake
     result = run_with_fake_verify(source, "--sdkgen-device=host", "--sdkgen-device=simulator")
 
     result.assert_outcomes(passed=2)
+
+
+def test_the_runtime_and_notes_of_a_passing_fake_verify_are_shown(run_with_fake_verify):
+    result = run_with_fake_verify("def test_it(verify_model): verify_model('noted')")
+
+    result.stdout.fnmatch_lines(["sdkgen: Ran on ONNX Runtime 1.28.0.", "*test_it*: Not applied."])
+
+
+def test_a_fake_verify_runs_on_what_the_nearest_project_pins(run_with_fake_verify, pytester):
+    pytester.makefile(".toml", sdkgen='runtime = "1.24.2"')
+    source = "def test_it(verify_model): assert verify_model('good').requested_runtime == '{}'"
+
+    pinned = run_with_fake_verify(source.format("1.24.2"))
+    chosen = run_with_fake_verify(source.format("1.22.0"), "--sdkgen-runtime=1.22.0")
+
+    assert (pinned.ret, chosen.ret) == (0, 0)
+
+
+def test_a_fake_verify_is_held_to_the_same_tests_baseline(run_with_fake_verify, pytester):
+    source = """
+        def test_slower(verify_model): verify_model("noted", {0})
+        def test_same(verify_model): verify_model("noted", {0})
+    """
+    run_with_fake_verify(source.format(""), "--sdkgen-json=old.json")
+    report = pytester.path / "old.json"
+    report.write_text(report.read_text().replace("500.0", "100.0", 1))
+
+    result = run_with_fake_verify(source.format("baseline='old.json'"))
+
+    result.assert_outcomes(passed=1, failed=1)
+    result.stdout.fnmatch_lines(["*Cold load rose from 100.0 ms to 500.0 ms*"])

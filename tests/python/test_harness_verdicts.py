@@ -5,9 +5,9 @@ import pytest
 from sdkgen.cases import Case, Limits, Tolerance
 from sdkgen.harness.failure import Ended, death
 from sdkgen.harness.judging.compare import compare_output
-from sdkgen.harness.judging.verdict import judge
 from sdkgen.harness.protocol.job import parse_records
 from sdkgen.sizes import MIB
+from tests.rigs.verdicts import judge
 
 NAN, INF = float("nan"), float("inf")
 
@@ -41,6 +41,20 @@ def test_the_tolerance_depends_on_the_element_type(dtype, near, far):
 
     assert compare_output("y", np.array(near, dtype), one).ok
     assert not compare_output("y", np.array(far, dtype), one).ok
+
+
+@pytest.mark.parametrize("scale", [1e-20, 1e-5, 1, 1e6])
+def test_the_usual_tolerance_follows_the_outputs_scale(scale):
+    expected = np.linspace(-scale, scale, 101, dtype=np.float32)
+
+    assert compare_output("y", expected + np.float32(scale * 5e-5), expected).ok
+    assert not compare_output("y", expected + np.float32(scale * 2e-4), expected).ok
+
+
+def test_mask_values_do_not_widen_the_tolerance():
+    expected = np.where(np.arange(100) < 20, np.linspace(1, 2, 100), -3e38).astype(np.float32)
+
+    assert not compare_output("y", expected + np.float32(0.01), expected).ok
 
 
 def test_integers_that_doubles_cannot_tell_apart_differ():

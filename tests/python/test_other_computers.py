@@ -10,7 +10,7 @@ import pytest
 
 from sdkgen import load_project, verify
 from sdkgen.errors import MissingToolError
-from sdkgen.toolchain import android_runtime, conda, jdk, machine
+from sdkgen.toolchain import conda, jdk, machine, maven
 from sdkgen.toolchain.onnx_runtime import ort_libraries
 from sdkgen.toolchain.pinned_python import run_with_runtime
 from tests.rigs import models
@@ -38,10 +38,10 @@ def test_a_fake_windows_runs_the_jdk_and_maven_from_where_conda_puts_them(
     monkeypatch.setattr(conda, "_install", install)
     monkeypatch.setattr(shutil, "which", lambda _: None)
     monkeypatch.setattr(jdk, "installed_jdk", lambda: None)
-    monkeypatch.setattr(android_runtime, "find_jdk", jdk.find_jdk.__wrapped__)
-    monkeypatch.setattr(android_runtime, "run_tool", lambda argv, **_: started.append(argv[0]))
+    monkeypatch.setattr(maven, "find_jdk", jdk.find_jdk.__wrapped__)
+    monkeypatch.setattr(maven, "run_tool", lambda argv, **_: started.append(argv[0]))
 
-    android_runtime._download("1.28.0")
+    maven.download_artifact("onnxruntime-android", "1.28.0", "aar", "")
 
     assert started[0].match("maven-*/Library/bin/mvn.cmd")
     assert jdk.find_jdk.__wrapped__().tool("javac").match("openjdk-*/Library/lib/jvm/bin/javac.exe")

@@ -162,7 +162,7 @@ def test_checks_come_from_the_flags_then_the_model_then_the_project(write):
 
     checks = checks_of(project, project.models["Net"])
     assert (checks.runs, checks.max_heap, checks.max_private) == (1, 2 << 20, 3)
-    assert (checks.data, checks.dims) == (None, {"batch": 4})
+    assert (checks.data, checks.dims) == (None, {"batch": [4]})
     assert checks.tolerances == {"y": [1], "float32": [1, 2]}
 
 

@@ -5,8 +5,8 @@ from sdkgen.codegen.targets import renderer_for
 from sdkgen.harness.bindings.base import install_runtime
 from sdkgen.harness.bindings.react_native.binding import host_launch
 from sdkgen.harness.bindings.react_native.host import HostBuild
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.harness.sites.opening import open_site
-from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.resources import ROOT
 from tests.rigs import models

@@ -6,7 +6,7 @@ import pytest
 
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.errors import BadInputError
-from sdkgen.harness.verification import harness_sdk
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.onnx_runtime import ort_headers
 from sdkgen.toolchain.sources import under, write_sources

@@ -54,6 +54,10 @@ public final class RunnerInstrumentation extends Instrumentation {
 
   private static void unpack(Context context, String name) throws IOException {
     File file = new File(context.getFilesDir(), name);
+    // A second launch must find the model as the first left it, or its cache would be stale.
+    if (file.exists()) {
+      return;
+    }
     file.getParentFile().mkdirs();
     byte[] buffer = new byte[1 << 16];
     try (InputStream asset = context.getAssets().open(name);

@@ -19,18 +19,21 @@
     XCTFail(@"Start this test with `sdkgen verify`.");
     return;
   }
-  // The bundle is read-only, and earlier runs have left their models in the app's container.
   const auto folder = std::filesystem::path(std::getenv("HOME")) / name;
-  std::filesystem::remove_all(folder.parent_path());
-  std::filesystem::create_directories(folder.parent_path());
-  NSString *staged =
-      [[NSBundle bundleForClass:[self class]].bundlePath stringByAppendingPathComponent:@"staged"];
-  NSError *error = nil;
-  if (![[NSFileManager defaultManager] copyItemAtPath:staged
-                                               toPath:@(folder.c_str())
-                                                error:&error]) {
-    XCTFail(@"Cannot copy %@: %@", staged, error);
-    return;
+  // A second launch must find the files and the cache as the first left them.
+  if (!std::filesystem::exists(folder)) {
+    // The bundle is read-only, and earlier runs have left their models in the app's container.
+    std::filesystem::remove_all(folder.parent_path());
+    std::filesystem::create_directories(folder.parent_path());
+    NSString *staged = [[NSBundle bundleForClass:[self class]].bundlePath
+        stringByAppendingPathComponent:@"staged"];
+    NSError *error = nil;
+    if (![[NSFileManager defaultManager] copyItemAtPath:staged
+                                                 toPath:@(folder.c_str())
+                                                  error:&error]) {
+      XCTFail(@"Cannot copy %@: %@", staged, error);
+      return;
+    }
   }
   std::filesystem::current_path(folder);
   runner::run_jobs(jobs, results);

@@ -21,7 +21,8 @@ interface Host {
   memoryTimeline(): string;
 }
 
-export const { host } = globalThis as unknown as { host: Host };
+/** `gc` collects all garbage before it returns. */
+export const { host, gc } = globalThis as unknown as { host: Host; gc: () => void };
 
 const sleepers: (() => void)[] = [];
 Object.assign(globalThis, { wake: (id: number) => sleepers[id]?.() });

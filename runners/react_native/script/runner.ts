@@ -3,19 +3,21 @@
 import { ModelError, ModelRuntime, ModelSource } from '../src/runtime';
 import type { LoadOptions, LoadReport } from '../src/runtime';
 import { ERROR_CODES, ROUTE, WEIGHTS_MODE } from '../src/tables';
-import { decodeText, encodeText, host } from './host';
-import { readValues, writeValues } from './value_file';
+import { decodeText, encodeText, gc, host } from './host';
+import { appendValues, readValues } from './value_file';
 
 /** Loads one model, whose values then go by position. */
 export type Driver = (
   source: ModelSource,
   options: LoadOptions,
 ) => Promise<{
-  model: { loadReport: LoadReport; dispose(): Promise<void> };
+  model: { loadReport: LoadReport; endProfiling(): string; dispose(): Promise<void> };
   run: (inputs: never[]) => Promise<unknown[]>;
 }>;
 
 type Recorder = (key: string, value: string | number) => void;
+/** Gives a job's inputs, in turn and round again. */
+type Samples = () => never[];
 
 /** Lines of key=value. A key may repeat. */
 class Job {
@@ -73,39 +75,56 @@ function optionsOf(job: Job): LoadOptions {
     weights: WEIGHTS_MODE[Number(job.one('weights'))] ?? 'auto',
     cacheFolder: job.one('cache'),
     providers: job.all('provider').map((name) => ({ name })),
+    customOpLibraries: job.all('custom_op_library'),
   };
 }
 
-async function loadCold(job: Job, load: Driver, inputs: never[], record: Recorder): Promise<void> {
+function samplesOf(job: Job, bitsByCode: Readonly<Record<number, number>>): Samples {
+  const files = job.all('inputs');
+  const read = (index: number) => readValues(files[index % files.length] ?? '', bitsByCode);
+  // Read now, so that it is no part of the memory that the load is blamed for.
+  const first = read(0);
+  let turn = 0;
+  return () => (turn++ === 0 ? first : read(turn - 1)) as never[];
+}
+
+async function loadCold(job: Job, load: Driver, next: Samples, record: Recorder): Promise<void> {
+  const [last, kept] = [Number(job.one('runs')), Number(job.one('kept_runs'))];
+  const profilePrefix = job.one('profile') || undefined;
+  const collectsGarbage = job.one('collects_garbage') === '1';
   host.watchMemory();
   const source = sourceOf(job);
   let start = host.now();
-  const { model, run } = await load(source, optionsOf(job));
+  const { model, run } = await load(source, { ...optionsOf(job), profilePrefix });
   try {
     record('load_ms', host.now() - start);
     recordReport(model.loadReport, record);
-    for (let index = 0; index <= Number(job.one('runs')); index++) {
+    for (let index = 0; index <= last; index++) {
+      const inputs = next();
       start = host.now();
       const outputs = await run(inputs);
       record(index === 0 ? 'first_run_ms' : 'run_ms', host.now() - start);
-      if (index === 0) writeValues(job.one('outputs'), outputs);
+      if (index < kept || (kept > 0 && index === last)) appendValues(job.one('outputs'), outputs);
+      if (collectsGarbage) gc();
+      record('after_run_bytes', host.currentMemory());
     }
     record('private_peak_bytes', host.peakMemory());
     for (const sample of new Job(host.memoryTimeline()).all('memory')) record('memory', sample);
+    if (profilePrefix) record('profile', model.endProfiling());
   } finally {
     await model.dispose();
   }
 }
 
-async function perform(job: Job, load: Driver, inputs: never[], record: Recorder): Promise<void> {
+async function perform(job: Job, load: Driver, next: Samples, record: Recorder): Promise<void> {
   record('runtime', ModelRuntime.version());
-  await loadCold(job, load, inputs, record);
+  await loadCold(job, load, next, record);
   for (let count = Number(job.one('warm_loads')); count > 0; count--) {
     const source = sourceOf(job);
     const start = host.now();
     const { model, run } = await load(source, optionsOf(job));
     record('warm_load_ms', host.now() - start);
-    await run(inputs).finally(() => model.dispose());
+    appendValues(job.one('outputs'), await run(next()).finally(() => model.dispose()));
   }
   record('retained_bytes', host.currentMemory());
 }
@@ -124,7 +143,7 @@ export async function runJobs(
     try {
       const driver = drivers[job.one('model')];
       if (!driver) throw new Error(`The runner has no model ${job.one('model')}.`);
-      await perform(job, driver, readValues(job.one('inputs'), bitsByCode) as never[], record);
+      await perform(job, driver, samplesOf(job, bitsByCode), record);
     } catch (failure) {
       for (const [number, code] of ERROR_CODES) {
         if (failure instanceof ModelError && failure.code === code) record('error_code', number);

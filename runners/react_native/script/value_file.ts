@@ -49,7 +49,7 @@ function column(items: unknown[]): Tensor {
     : { type: 'float32', shape, data: Float32Array.from(items as number[]) };
 }
 
-export function writeValues(path: string, values: readonly unknown[]): void {
+export function appendValues(path: string, values: readonly unknown[]): void {
   function ints(...numbers: number[]): void {
     const view = new DataView(new ArrayBuffer(4 * numbers.length));
     for (const [index, number] of numbers.entries()) view.setInt32(4 * index, number);

@@ -1,6 +1,7 @@
 """Seeded inputs that are valid for a model."""
 
 from collections.abc import Mapping
+from enum import Enum
 
 import numpy as np
 
@@ -29,27 +30,46 @@ _CONSTANTS = {
 }
 
 
+class Spread(Enum):
+    """How floats are drawn, in the order in which to try."""
+
+    NORMAL = "from a standard normal distribution"
+    UNIT = "between 0 and 1"
+    SMALL = "of about 0.01"
+    PIXELS = "between 0 and 255"
+
+
 def generate_inputs(
     spec: ModelSpec,
     dims: Mapping[str, int],
     seed: int = 0,
     index_ranges: Mapping[str, int] | None = None,
     other_size: int = OTHER_SIZE,
+    spread: Spread = Spread.NORMAL,
 ) -> dict[str, Value]:
     """`dims` fixes symbols. `index_ranges` has the length of the table that an input indexes."""
-    generator = _Generator(
-        InputSizes(spec, dims, other_size), index_ranges or {}, np.random.default_rng(seed)
-    )
-    return {p.name: generator.value(p.name, p.type) for p in spec.inputs if not p.has_default}
+    sizes = InputSizes(spec, dims, other_size)
+    generator = _Generator(sizes, index_ranges or {}, np.random.default_rng(seed), spread)
+    inputs = {p.name: generator.value(p.name, p.type) for p in spec.inputs if not p.has_default}
+    mask = inputs.get("attention_mask")
+    # A mask that never changed could be ignored unseen. Fused decoders take no padding.
+    if seed % 2 and not sizes.has_cache and isinstance(mask, np.ndarray) and mask.ndim == 2:
+        mask[:, mask.shape[1] - mask.shape[1] // 4 :] = 0
+    return inputs
 
 
 class _Generator:
     def __init__(
-        self, sizes: InputSizes, index_ranges: Mapping[str, int], random: np.random.Generator
+        self,
+        sizes: InputSizes,
+        index_ranges: Mapping[str, int],
+        random: np.random.Generator,
+        spread: Spread,
     ) -> None:
         self._sizes = sizes
         self._index_ranges = index_ranges
         self._random = random
+        self._spread = spread
 
     def value(self, name: str, value_type: ValueType) -> Value:
         match without_optional(value_type):
@@ -73,7 +93,7 @@ class _Generator:
         elif name in _CONSTANTS:
             values = np.full(shape, _CONSTANTS[name])
         elif element.kind in ("Float", "Half"):
-            values = self._random.standard_normal(shape)
+            values = self._floats(shape)
         elif name.endswith("lengths"):
             values = np.full(shape, self._sizes.sequence_length)
         elif name in ("position_ids", "cache_position") and shape:
@@ -83,8 +103,16 @@ class _Generator:
             values = self._random.integers(0, self._integer_range(name, element), shape)
         return np.asarray(values).astype(element.dtype, order="C")
 
+    def _floats(self, shape: list[int]) -> Array:
+        if self._spread in (Spread.UNIT, Spread.PIXELS):
+            highest = 1 if self._spread == Spread.UNIT else 255
+            return self._random.uniform(0.01, 0.99, shape) * highest
+        return self._random.standard_normal(shape) * (0.01 if self._spread == Spread.SMALL else 1)
+
     def _integer_range(self, name: str, element: ElementType) -> int:
         if name in self._index_ranges:
             return min(self._index_ranges[name], 1 << (element.bits - 1))
+        if self._spread == Spread.PIXELS and element.bits == 8 and element.kind != "Bool":
+            return 256 if element.kind == "Unsigned" else 128
         # Zero and one are valid as token types and classes.
         return _SMALLEST_VOCABULARY if name in _TOKEN_INPUTS else 2

@@ -1,36 +1,103 @@
-"""The inputs, and any expected outputs, that the user gives with `--data`."""
+"""The samples that the user gives with `--data`."""
 
+import re
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnx
 from google.protobuf.message import DecodeError
-from onnx import numpy_helper
 
 from sdkgen.errors import BadInputError
+from sdkgen.harness.inputs.sample import MOST_SAMPLES, Sample
+from sdkgen.harness.inputs.test_data_set import read_test_data_set
 from sdkgen.harness.protocol.value_file import Array, Value
-from sdkgen.model.spec import MapType, ModelSpec, OptionalType, Port, SequenceType, TensorType
+from sdkgen.model.spec import ModelSpec, Port, TensorType
+
+Data = Path | Mapping[str, Any]
+"""A sample, or a folder of samples."""
+
+_ARRAY_FILES = (".npz", ".npy")
+# What Windows and macOS put into folders and archives, besides names that start with a dot.
+_LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+_UNREADABLE = (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile, DecodeError)
+_FORMS = (
+    "Give an .npz of inputs by name, a test_data_set folder with input_0.pb and output_0.pb, "
+    "or a folder of either."
+)
 
 
-def read_data(path: Path, spec: ModelSpec) -> tuple[dict[str, Value], dict[str, Value] | None]:
-    try:
-        if path.is_dir():
-            # The files are numbered over the inputs that have no default.
-            ports = [port for port in spec.inputs if not port.has_default]
-            inputs = _read_numbered(path, "input", ports)
-            expected = _read_numbered(path, "output", spec.outputs) or None
+def read_samples(data: Sequence[Data], spec: ModelSpec) -> tuple[list[Sample], list[Path]]:
+    """The samples, and the files among them that are none."""
+    places: list[Data] = []
+    strays: list[Path] = []
+    for item in data:
+        if isinstance(item, Path) and item.is_dir() and not _is_test_data_set(item):
+            entries = _entries(item)
+            found = [e for e in entries if e.suffix.lower() in _ARRAY_FILES or _is_test_data_set(e)]
+            if not found:
+                held = f"only {', '.join(e.name for e in entries[:5])}" if entries else "nothing"
+                raise BadInputError(f"{item} has no sample: it holds {held}. {_FORMS}")
+            places += found
+            strays += sorted({*entries} - {*found})
         else:
-            with np.load(path) as arrays:
-                inputs, expected = dict(arrays), None
-    except (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile, DecodeError) as error:
+            places.append(item)
+    if len(places) > MOST_SAMPLES:
+        raise BadInputError(f"The data has {len(places)} samples. Give at most {MOST_SAMPLES}.")
+    samples = []
+    for number, place in enumerate(places, start=1):
+        if not isinstance(place, Path):
+            name = f"sample {number}" if len(places) > 1 else "the given inputs"
+            samples.append(Sample(name, checked_inputs(dict(place), spec, name)))
+            continue
+        try:
+            samples.append(_read(place, spec, strays))
+        except _UNREADABLE as error:
+            raise BadInputError(f"Cannot read the data in {place}: {error}. {_FORMS}") from None
+    return samples, strays
+
+
+def _entries(folder: Path) -> list[Path]:
+    """With 2 before 10."""
+
+    def order(path: Path) -> str:
+        return re.sub(r"[0-9]+", lambda number: number[0].zfill(20), path.name)
+
+    try:
+        visible = (path for path in folder.iterdir() if not path.name.startswith("."))
+        return sorted((path for path in visible if path.name.lower() not in _LITTER), key=order)
+    except OSError as error:
+        raise BadInputError(f"Cannot read {folder}: {error.strerror}. {_FORMS}") from None
+
+
+def _is_test_data_set(path: Path) -> bool:
+    return path.is_dir() and any(entry.suffix.lower() == ".pb" for entry in _entries(path))
+
+
+def _read(path: Path, spec: ModelSpec, strays: list[Path]) -> Sample:
+    outputs: dict[str, Value] = {}
+    if path.is_dir():
+        entries = _entries(path)
+        files = [entry for entry in entries if entry.suffix.lower() in (".pb", *_ARRAY_FILES)]
+        strays += [entry for entry in entries if entry not in files]
+        inputs, outputs = read_test_data_set(files, spec)
+    elif isinstance(arrays := np.load(path), np.ndarray):
+        inputs = {_only_input(path, spec): arrays}
+    else:
+        with arrays:
+            inputs = dict(arrays)
+    return Sample(str(path), checked_inputs(inputs, spec, str(path)), outputs, frozenset(outputs))
+
+
+def _only_input(path: Path, spec: ModelSpec) -> str:
+    names = [port.name for port in spec.inputs if not port.is_optional]
+    if len(names) != 1:
         raise BadInputError(
-            f"Cannot read the data in {path}: {error}. Give an .npz of inputs by name, "
-            "or a test_data_set folder with input_0.pb and output_0.pb."
-        ) from None
-    return checked_inputs(inputs, spec, str(path)), expected
+            f"{path} holds one array, and the model takes {len(names)}: {', '.join(names)}. "
+            "Give an .npz of them by name, as numpy.savez writes it."
+        )
+    return names[0]
 
 
 def checked_inputs(inputs: dict[str, Any], spec: ModelSpec, origin: str) -> dict[str, Value]:
@@ -63,22 +130,3 @@ def _converted(value: Any, port: Port, origin: str) -> Any:
         f"In {origin}, {port.name!r} holds {array.dtype} values that are not {element.name}. "
         "Save it with the model's type."
     )
-
-
-def _read_numbered(folder: Path, role: str, ports: Sequence[Port]) -> dict[str, Value]:
-    files = {port: folder / f"{role}_{index}.pb" for index, port in enumerate(ports)}
-    return {
-        port.name: _parse(file.read_bytes(), port) for port, file in files.items() if file.exists()
-    }
-
-
-def _parse(data: bytes, port: Port) -> Any:
-    match port.type:
-        case TensorType():
-            return numpy_helper.to_array(onnx.TensorProto.FromString(data))
-        case SequenceType():
-            return numpy_helper.to_list(onnx.SequenceProto.FromString(data))
-        case MapType():
-            return numpy_helper.to_dict(onnx.MapProto.FromString(data))
-        case OptionalType():
-            return numpy_helper.to_optional(onnx.OptionalProto.FromString(data))

@@ -62,6 +62,10 @@ class InputSizes:
         return self._symbols.get(dimension or f"{name}:{axis}", usual)
 
     @property
+    def has_cache(self) -> bool:
+        return any(map(_CACHE_INPUT.search, self._shapes))
+
+    @property
     def element_count(self) -> int:
         return sum(
             math.prod(self.size(name, axis, size) for axis, size in enumerate(shape))

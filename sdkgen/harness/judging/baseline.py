@@ -23,9 +23,11 @@ def _size(count: float) -> str:
 # A rise must also pass the figure's noise, which would be a large share of a small value.
 _FIGURES: tuple[tuple[str, str, float, Callable[[float], str]], ...] = (
     ("load_ms", "Cold load", 20, _time),
+    ("relaunch_load_ms", "The second launch's load", 20, _time),
     ("warm_load_ms", "Warm load", 20, _time),
     ("run_ms", "The median run", 2, _time),
     ("private_peak_bytes", "Private memory", 4 * MIB, _size),
+    ("relaunch_private_peak_bytes", "The second launch's private memory", 4 * MIB, _size),
     ("java_heap_peak_bytes", "The Java heap", 8 * MIB, _size),
     ("copied_bytes", "Copying", MIB, _size),
 )
@@ -41,7 +43,7 @@ def read_baseline(path: Path) -> list[CaseResult]:
         for case in cases:
             if not all(isinstance(getattr(case, f[0]), int | float | None) for f in _FIGURES):
                 raise ValueError(f"a figure of {case.label} is not a number")
-    except (OSError, ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         why = f"it has no {error}" if isinstance(error, KeyError) else error
         raise BadInputError(
             f"Cannot use {path} as a baseline: {why}. Write one with `sdkgen verify --json`."
@@ -57,16 +59,34 @@ def against_baseline(
     cases = []
     for case, before in zip(report.cases, earlier, strict=True):
         problems = list(_regressions(case, before, percent)) if before else []
-        if before is None and case.status == "passed":
-            if any(earlier):
-                case = replace(case, notes=(*case.notes, "The baseline has no such case."))
-            else:
-                problems = ["No case of this run passed in the baseline. Write a new one."]
+        if before and case.status == "passed":
+            case = case.noting(*_unlike(case, before))
+        elif case.status == "passed" and any(earlier):
+            case = case.noting("The baseline has no such case.")
+        elif case.status == "passed":
+            problems = ["No case of this run passed in the baseline. Write a new one."]
         if problems and case.status != "failed":
-            reason = " ".join(problems)
-            case = replace(case, status="failed", failure=Failure.REGRESSION, reason=reason)
+            case = case.failing(Failure.REGRESSION, " ".join(problems))
         cases.append(case)
-    return replace(report, cases=tuple(cases))
+    gone = (before.label for before in baseline if not any(before is used for used in earlier))
+    notes = (f"The baseline's case {label} is not in this run." for label in dict.fromkeys(gone))
+    return replace(report, cases=tuple(cases), notes=(*report.notes, *notes))
+
+
+def _unlike(case: CaseResult, before: CaseResult) -> Iterator[str]:
+    """What the baseline could not guard, and what makes its figures less comparable."""
+    for whose, one, other in (("The baseline", before, case), ("This run", case, before)):
+        lacking = [
+            key
+            for key, *_ in _FIGURES
+            if getattr(one, key) is None and getattr(other, key) is not None
+        ]
+        if lacking:
+            yield f"{whose} has no {', '.join(lacking)}, so the baseline does not guard that."
+    if before.runtime and before.runtime != case.runtime:
+        yield f"The baseline ran on ONNX Runtime {before.runtime}."
+    if before.shapes and [s.inputs for s in before.shapes] != [s.inputs for s in case.shapes]:
+        yield "The baseline's inputs had other shapes."
 
 
 def _counterpart(case: CaseResult, baseline: Sequence[CaseResult]) -> CaseResult | None:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,50 +11,53 @@ from sdkgen.harness.protocol.value_file import Array, Value
 from sdkgen.harness.results import OutputVerdict
 
 # Kernels differ between processors, and between packed and unpacked weights, in the order in which
-# they add. Every other type must be exact.
+# they add. The absolute part is multiplied by the output's scale. Every other type must be exact.
 TOLERANCES = {
     "float64": Tolerance(1e-7, 1e-6),
     "float32": Tolerance(1e-4, 1e-3),
     "float16": Tolerance(5e-3, 1e-2),
     "bfloat16": Tolerance(3e-2, 5e-2),
 }
+FEWEST_FOR_A_SCALE = 16
+_MOST_FOR_A_SCALE = 1 << 14
 
-_ToleranceOf = Callable[[str], Tolerance | None]
-
-
-@dataclass(frozen=True)
-class Noise:
-    """Stands for an output that changes from run to run, so that only its form can be checked."""
-
-    samples: tuple[Array, Array]
-
-    def problem_with(self, actual: Array) -> str | None:
-        first, second = self.samples
-        if actual.ndim != first.ndim or first.shape == second.shape != actual.shape:
-            return f"its shape is {list(actual.shape)}, expected one like {list(first.shape)}"
-        if _is_finite(first) and _is_finite(second) and not _is_finite(actual):
-            return "it holds NaN or an infinity"
-        return None
+_ToleranceOf = Callable[[Array], Tolerance | None]
 
 
-def _is_finite(array: Array) -> bool:
-    return array.dtype.kind in "OU" or bool(np.isfinite(array.astype(np.float64)).all())
+def is_float(tensor: Array) -> bool:
+    return tensor.dtype.name in TOLERANCES
+
+
+def scale_of(tensor: Array) -> float:
+    """The 90th percentile of the distinct magnitudes, which no outlier or mask value can raise."""
+    values = tensor[tensor != 0]
+    values = values[:: 1 + values.size // _MOST_FOR_A_SCALE].astype(np.float64)
+    magnitudes = np.unique(np.abs(values[np.isfinite(values)]))
+    return float(np.percentile(magnitudes, 90, method="lower")) if magnitudes.size else 0.0
 
 
 def compare_output(
     name: str,
     actual: Value,
-    expected: Value | Noise,
+    expected: Value,
     tolerances: Mapping[str, Tolerance] | None = None,
+    usual_scale: float | None = None,
 ) -> OutputVerdict:
-    """`tolerances` replace the usual ones, by an output's name or else by an element type's."""
-    if isinstance(expected, Noise):
-        problem = expected.problem_with(np.asarray(actual))
-        return OutputVerdict(name, problem is None, None, problem)
-    chosen = {**TOLERANCES, **(tolerances or {})}
+    """`tolerances` replace the usual ones, by an output's name or else by an element type's.
 
-    def tolerance_of(type_name: str) -> Tolerance | None:
-        return (tolerances or {}).get(name) or chosen.get(type_name)
+    `usual_scale` is for a tensor with too few elements to have a scale of its own.
+    """
+    chosen = tolerances or {}
+
+    def tolerance_of(wanted: Array) -> Tolerance | None:
+        own = chosen.get(name) or chosen.get(wanted.dtype.name)
+        if own or not is_float(wanted):
+            return own
+        is_small = wanted.size < FEWEST_FOR_A_SCALE
+        scale = usual_scale if is_small and usual_scale is not None else scale_of(wanted)
+        usual = TOLERANCES[wanted.dtype.name]
+        least = float(np.nextafter(*np.array([0, 1], wanted.dtype)))
+        return Tolerance(max(usual.absolute * scale, least), usual.relative)
 
     parts = list(_compare("", actual, expected, tolerance_of))
     reason = next((problem for _, problem in parts if problem), None)
@@ -102,8 +104,10 @@ def _compare_tensors(
         errors = np.where(wrong, math.inf, 0.0)
     elif actual.dtype != expected.dtype:
         return math.inf, f"{where}its type is {actual.dtype}, expected {expected.dtype}"
+    elif np.array_equal(actual, expected):
+        return 0.0, None
     else:
-        wrong, errors = _compare_numbers(actual, expected, tolerance_of(actual.dtype.name))
+        wrong, errors = _compare_numbers(actual, expected, tolerance_of(expected))
     if not wrong.any():
         return float(errors.max(initial=0.0)), None
     index = np.unravel_index(np.argmax(np.where(wrong, errors, -1.0)), wrong.shape)

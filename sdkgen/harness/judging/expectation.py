@@ -1,94 +1,189 @@
 """The inputs of a verification, and the outputs that they should give."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from sdkgen.cases import Limits
 from sdkgen.errors import BadInputError
-from sdkgen.harness.inputs.generated import generate_inputs
-from sdkgen.harness.inputs.given import checked_inputs, read_data
-from sdkgen.harness.inputs.sizes import OTHER_SIZE, InputSizes
-from sdkgen.harness.judging.compare import Noise, compare_output
-from sdkgen.harness.judging.reference import Reference
-from sdkgen.harness.protocol.value_file import Value
+from sdkgen.harness.inputs.generated import Spread
+from sdkgen.harness.inputs.recipe import Recipe
+from sdkgen.harness.inputs.sample import Sample, variation_of
+from sdkgen.harness.inputs.sizes import OTHER_SIZE
+from sdkgen.harness.judging import emptiness
+from sdkgen.harness.judging.compare import FEWEST_FOR_A_SCALE, compare_output, is_float, scale_of
+from sdkgen.harness.judging.emptiness import quoted
+from sdkgen.harness.judging.reference import Reference, RefusedModelError
+from sdkgen.harness.protocol.value_file import byte_count, tensors_in
 from sdkgen.harness.subject import Subject
-from sdkgen.model.spec import ModelSpec
+from sdkgen.sizes import MIB
 
-# Vision models want a multiple of their stride, and audio models a whole frame.
-_LARGER_SIZES = (224, 256, 512, 1024)
-_MOST_ELEMENTS = 1 << 24
+SPARE_BYTES = 256 * MIB
+"""What samples and outputs may take beyond those that must be run."""
+_MOST_GENERATED = 11
 
 
 @dataclass(frozen=True)
 class Expectation:
-    inputs: Mapping[str, Value]
-    outputs: Mapping[str, Value | Noise]
-    is_given: bool = False
-    """Whether the outputs are the user's, and not onnxruntime's."""
+    samples: Sequence[Sample]
+    required: int = 1
+    """How many of the samples, from the first on, must run in every launch."""
+    unsteady: frozenset[str] = frozenset()
+    """The outputs whose values cannot be compared."""
+    gaps: tuple[str, ...] = ()
+    """Why equal outputs would prove nothing."""
     notes: tuple[str, ...] = ()
+    recipe: Recipe | None = None
+
+    @cached_property
+    def scales(self) -> Mapping[str, float]:
+        """For each output with small tensors of floats, their scale over all samples."""
+        scales = {}
+        for name in self.samples[0].outputs:
+            tensors = (t for sample in self.samples for t in tensors_in(sample.outputs[name]))
+            if small := [t.ravel() for t in tensors if is_float(t) and t.size < FEWEST_FOR_A_SCALE]:
+                scales[name] = scale_of(np.concatenate(small, dtype=np.float64))
+        return scales
 
 
 def expectation_of(
     subject: Subject,
-    data: Path | Mapping[str, Any] | None,
-    dims: Mapping[str, int],
+    inputs: Sequence[Sample] | Recipe,
+    runs: int,
     limits: Limits,
+    libraries: Sequence[Path] = (),
 ) -> Expectation:
-    model, spec = subject.path, subject.spec
-    if data is None:
-        return _for_generated_inputs(subject, dims, limits)
-    if dims:
-        raise BadInputError("--dim sizes generated inputs, and --data replaces them. Give one.")
-    if isinstance(data, Path):
-        inputs, outputs = read_data(data, spec)
+    reference = Reference(subject.path, subject.spec, libraries)
+    if isinstance(inputs, Recipe):
+        expectation = _for_generated(subject, reference, inputs, min(runs + 1, _MOST_GENERATED))
     else:
-        inputs, outputs = checked_inputs(dict(data), spec, "the given inputs"), None
-    if outputs:
-        return Expectation(inputs, outputs, is_given=True)
-    return _computed(Reference(model, spec), inputs, limits)
+        expectation = _for_given(subject, reference, inputs)
+    if unsteady := _unsteady(subject, reference, expectation.samples[0], limits):
+        gap = (
+            f"The values of {quoted(unsteady)} cannot be compared, since onnxruntime itself "
+            "changes them from run to run. Give --data that turns the noise off, or a --tolerance "
+            "above it" + ("." if subject.has_graph else ", or verify the .onnx file.")
+        )
+        return replace(expectation, unsteady=frozenset(unsteady), gaps=(*expectation.gaps, gap))
+    return expectation
 
 
-def _for_generated_inputs(subject: Subject, dims: Mapping[str, int], limits: Limits) -> Expectation:
-    spec, ranges = subject.spec, subject.index_ranges
-    sizes = list(_sizes_to_try(spec, dims))
-    reference = Reference(subject.path, spec)
-    refusals: list[BadInputError] = []
-    for size in sizes:
-        inputs = generate_inputs(spec, dims, index_ranges=ranges, other_size=size)
-        note = f"Open dimensions are {size}, since the model refuses {OTHER_SIZE}."
+def _answered(reference: Reference, subject: Subject, sample: Sample) -> Sample:
+    if len(sample.given) == len(subject.spec.outputs):
+        return sample
+    try:
+        return replace(sample, outputs={**reference.run(sample.inputs), **sample.outputs})
+    except RefusedModelError:
+        raise
+    except BadInputError as refusal:
+        raise BadInputError(f"In {sample.name}: {refusal}") from None
+
+
+def _unsteady(subject: Subject, reference: Reference, first: Sample, limits: Limits) -> list[str]:
+    """What still changes from run to run, as a custom operator's output may."""
+    names = [name for name in first.outputs if name not in first.given]
+    again = reference.run(first.inputs) if names else {}
+    return [
+        name
+        for name in names
+        if (name in subject.random_outputs and name not in limits.tolerances)
+        or not compare_output(name, again[name], first.outputs[name], limits.tolerances).ok
+    ]
+
+
+def _for_given(subject: Subject, reference: Reference, given: Sequence[Sample]) -> Expectation:
+    samples = [_answered(reference, subject, sample) for sample in given]
+    names, notes = [port.name for port in subject.spec.outputs], []
+    if len(samples) == 1 and samples[0].inputs:
+        with suppress(BadInputError):
+            other = _answered(reference, subject, variation_of(samples[0]))
+            samples += [] if emptiness.holds_nan([other]) else [other]
+    if samples[0].inputs and not emptiness.differ([s.outputs for s in samples], names):
+        notes.append(
+            "Every run should give the same outputs, so one that ignored its input would pass. "
+            "Give more --data."
+        )
+    with_files = [sample for sample in given if sample.given]
+    if lacking := [name for name in names if any(name not in s.given for s in with_files)]:
+        notes.append(f"The data has no file for {quoted(lacking)}, so onnxruntime computed that.")
+    weighted = [name for name in names if name in subject.weighted_outputs]
+    gaps = list(_gaps_of_numbers(samples, names))
+    if blank := emptiness.always_blank(samples, weighted):
+        # The user's data may well leave one output empty. With all so, it checks no weight.
+        is_all = all(emptiness.always_zero(samples, name) for name in weighted)
+        (gaps if is_all else notes).append(_blank(blank))
+    advice = ["Give other --data."] if gaps else []
+    return Expectation(samples, len(samples), gaps=(*gaps, *advice), notes=tuple(notes))
+
+
+def _gaps_of_numbers(samples: Sequence[Sample], names: Sequence[str]) -> Iterator[str]:
+    if found := emptiness.never_finite(samples, names):
+        yield f"The inputs make all of {quoted(found)} NaN or infinite, as other weights would."
+
+
+def _blank(names: Sequence[str]) -> str:
+    return f"The inputs leave {quoted(names)} empty or zero, as other weights might."
+
+
+def _for_generated(
+    subject: Subject, reference: Reference, recipe: Recipe, count: int
+) -> Expectation:
+    """With the first spread of values that leaves no comparison empty, or else the best."""
+    tried = [_at_a_size_that_runs(subject, reference, recipe, count)]
+    sized = tried[0].recipe or recipe
+    for spread in list(Spread)[1:]:
+        if not any(_flaws(tried[-1])):
+            break
+        with suppress(BadInputError):
+            other = _generated(subject, reference, replace(sized, spread=spread), count)
+            note = f"Generated values are {spread.value}, since the usual ones check too little."
+            tried.append(replace(other, notes=(*other.notes, note)))
+    best = min(tried, key=_flaws)
+    advice = ["No generated inputs do better. Give real ones with --data."] if best.gaps else []
+    return replace(best, gaps=(*best.gaps, *advice))
+
+
+def _flaws(expectation: Expectation) -> tuple[int, bool]:
+    return len(expectation.gaps), emptiness.holds_nan(expectation.samples)
+
+
+def _at_a_size_that_runs(
+    subject: Subject, reference: Reference, recipe: Recipe, count: int
+) -> Expectation:
+    refusals = []
+    for sized in (recipe, *recipe.larger()):
         try:
-            return _computed(reference, inputs, limits, *([note] if refusals else []))
+            return _generated(subject, reference, sized, count)
+        except RefusedModelError:
+            raise
         except BadInputError as refusal:
             refusals.append(refusal)
     raise refusals[0]
 
 
-def _sizes_to_try(spec: ModelSpec, dims: Mapping[str, int]) -> Iterator[int]:
-    yield OTHER_SIZE
-    least = InputSizes(spec, dims).element_count
-    for size in _LARGER_SIZES:
-        if least < InputSizes(spec, dims, size).element_count <= _MOST_ELEMENTS:
-            yield size
-
-
-def _computed(
-    reference: Reference, inputs: Mapping[str, Value], limits: Limits, *notes: str
-) -> Expectation:
-    first, second = reference.run(inputs), reference.run(inputs)
-    noise = {
-        name: Noise((value, np.asarray(second[name])))
-        for name, value in first.items()
-        if isinstance(value, np.ndarray)
-        and not compare_output(name, second[name], value, limits.tolerances).ok
-    }
-    if noise:
-        notes += (
-            f"The values of {', '.join(map(repr, noise))} were not compared, only the shape and "
-            "that they are finite: onnxruntime itself changes them from run to run. To compare "
-            "them, give --data that turns the noise off, or a --tolerance above it.",
-        )
-    return Expectation(inputs, {**first, **noise}, notes=notes)
+def _generated(subject: Subject, reference: Reference, recipe: Recipe, count: int) -> Expectation:
+    sizes = len(recipe.sizes)
+    samples = [_answered(reference, subject, recipe.sample(n)) for n in range(sizes)]
+    each = max(1, *(byte_count(s.inputs) + byte_count(s.outputs) for s in samples))
+    for number in range(sizes, max(2 * sizes, min(count, SPARE_BYTES // each))):
+        # A model may refuse some values, such as a divisor of zero.
+        with suppress(BadInputError):
+            samples.append(_answered(reference, subject, recipe.sample(number)))
+    names = [port.name for port in subject.spec.outputs]
+    weighted = [name for name in names if name in subject.weighted_outputs]
+    gaps = list(_gaps_of_numbers(samples, names))
+    if blank := emptiness.always_blank(samples, weighted):
+        gaps.append(_blank(blank))
+    groups = [[s for s in samples if s.shapes == one.shapes] for one in samples[:sizes]]
+    inputs_vary = any(emptiness.differ([s.inputs for s in g], g[0].inputs) for g in groups)
+    outputs_vary = any(emptiness.differ([s.outputs for s in g], weighted) for g in groups)
+    if weighted and inputs_vary and not outputs_vary and not gaps:
+        gaps.append(f"All inputs give the same {quoted(weighted)}, as other weights might.")
+    note = f"Open dimensions are {recipe.other_size}, since the model refuses {OTHER_SIZE}."
+    notes = (note,) if recipe.other_size != OTHER_SIZE else ()
+    required = min(2 * sizes, len(samples))
+    return Expectation(samples, required, gaps=tuple(gaps), notes=notes, recipe=recipe)

@@ -2,10 +2,12 @@
 
 import ctypes
 import math
+import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -14,49 +16,97 @@ import onnxruntime
 
 from sdkgen.cache import cache_root
 from sdkgen.errors import BadInputError
-from sdkgen.harness.protocol.value_file import Value, tensor_bytes, tensor_from_bytes
+from sdkgen.harness.protocol.value_file import Value, Values, tensor_bytes, tensor_from_bytes
 from sdkgen.model.spec import ModelSpec, Port, TensorType
 from sdkgen.model.weight_files import find_weight_file
 from sdkgen.schema.element_types import BY_CODE, ElementType
+from sdkgen.toolchain.machine import host_machine
 
 _FATAL = 4
+_LEVELS = ("ENABLE_ALL", "ENABLE_EXTENDED", "ENABLE_BASIC", "DISABLE_ALL")
+_PLAIN = re.compile(r"tensor\((float(16)?|double|bool|string|u?int(8|16|32|64))\)")
+
+
+class RefusedModelError(BadInputError):
+    """This version of ONNX Runtime loads the model at no level of optimization."""
 
 
 class Reference:
-    def __init__(self, model: Path, spec: ModelSpec, weights: str | None = None) -> None:
+    """Loads the model at its first use."""
+
+    def __init__(
+        self,
+        model: Path,
+        spec: ModelSpec,
+        libraries: Sequence[Path] = (),
+        weights: str | None = None,
+    ) -> None:
         """`weights` is the mode of an SDK whose settings to follow."""
         self._model, self._spec = model, spec
-        options = onnxruntime.SessionOptions()
-        options.log_severity_level = _FATAL
-        # So few runs do not repay packing.
-        if weights in (None, "mapped"):
-            options.add_session_config_entry("session.disable_prepacking", "1")
-        disabled = ["NchwcTransformer"] if weights == "mapped" else []
-        # onnxruntime's errors share no base class.
-        try:
-            with _plain_folder(model, spec) as path:
-                self._session = onnxruntime.InferenceSession(
-                    path, options, ["CPUExecutionProvider"], disabled_optimizers=disabled
-                )
-        except Exception as error:
-            raise BadInputError(f"ONNX Runtime cannot load '{model}': {error}") from None
+        self._libraries, self._weights = libraries, weights
 
-    def run(self, inputs: Mapping[str, Value]) -> dict[str, Value]:
-        names = [port.name for port in self._spec.outputs]
+    def tensor_outputs(self) -> list[str]:
+        """Those that the runtime finds to be tensors of a type that numpy has."""
+        return [item.name for item in self._session.get_outputs() if _PLAIN.fullmatch(item.type)]
+
+    def run(self, inputs: Values, outputs: Sequence[str] = ()) -> dict[str, Value]:
+        """Without `outputs`, all of the spec's."""
+        session, names = self._session, list(outputs or (p.name for p in self._spec.outputs))
+        # onnxruntime's errors share no base class.
         try:
             ports = [port for port in self._spec.inputs if inputs.get(port.name) is not None]
             feeds = {port.name: _feed(inputs[port.name], port) for port in ports}
             if any(map(_element_beyond_numpy, self._spec.outputs)):
-                values = self._session.run_with_ort_values(
+                values = session.run_with_ort_values(
                     names, {n: _ort_value(v) for n, v in feeds.items()}
                 )
                 return dict(zip(names, map(_array_of, values), strict=True))
-            return dict(zip(names, self._session.run(names, feeds), strict=True))
+            return dict(zip(names, session.run(names, feeds), strict=True))
         except Exception as error:
             raise BadInputError(
                 f"ONNX Runtime cannot run '{self._model}' with these inputs: {str(error).strip()}\n"
                 "Give valid ones with --data, or sizes with --dim."
             ) from None
+
+    @cached_property
+    def _session(self) -> Any:
+        """A fault of one optimization is for the case to find, and must not stop it here."""
+        refusals = []
+        disabled = ["NchwcTransformer"] if self._weights == "mapped" else []
+        with _plain_folder(self._model, self._spec) as path:
+            for level in _LEVELS:
+                options = self._options(level)
+                try:
+                    return onnxruntime.InferenceSession(
+                        path, options, ["CPUExecutionProvider"], disabled_optimizers=disabled
+                    )
+                except Exception as error:
+                    refusals.append(str(error).strip())
+        is_unknown = "is not a registered function/op" in refusals[0]
+        advice = (
+            "Pass its library with --custom-op-library" if is_unknown else "Run `sdkgen inspect`"
+        )
+        raise RefusedModelError(
+            f"ONNX Runtime cannot load '{self._model}': {refusals[0]}\n{advice}."
+        )
+
+    def _options(self, level: str) -> Any:
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = _FATAL
+        levels = onnxruntime.GraphOptimizationLevel
+        options.graph_optimization_level = getattr(levels, f"ORT_{level}")
+        # Packed weights would take as much memory again as the model.
+        if self._weights in (None, "mapped"):
+            options.add_session_config_entry("session.disable_prepacking", "1")
+        for library in self._libraries:
+            try:
+                options.register_custom_ops_library(str(library.absolute()))
+            except Exception as error:
+                raise BadInputError(
+                    f"Cannot register the operators of {library} on this computer: {error}\n"
+                    f"Give a build for {host_machine()} that exports RegisterCustomOps."
+                ) from None
+        return options
 
 
 @contextmanager

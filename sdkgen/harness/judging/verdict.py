@@ -1,93 +1,108 @@
 """From what a runner reported to a case's result."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sdkgen.cases import WEIGHTS, Case, Limits
 from sdkgen.harness.failure import Failure
-from sdkgen.harness.judging.compare import Noise, compare_output
+from sdkgen.harness.inputs.sample import Sample
+from sdkgen.harness.judging.budgets import excesses, unapplied
+from sdkgen.harness.judging.expectation import Expectation
+from sdkgen.harness.judging.outputs import comparisons, judge_output
 from sdkgen.harness.protocol.job import Outcome
-from sdkgen.harness.protocol.value_file import Value
-from sdkgen.harness.results import CaseResult
+from sdkgen.harness.results import CaseResult, InputShapes
 from sdkgen.schema.enums import ENUMS
-from sdkgen.sizes import format_size
 
 _BYTE_COUNTS = (
     "private_peak_bytes",
-    "java_heap_peak_bytes",
     "java_heap_limit_bytes",
     "retained_bytes",
     "mapped_bytes",
     "copied_bytes",
     "cached_bytes",
 )
+_MOST_OUTPUTS_TOLD = 3
 
 
 def judge(
-    case: Case, outcome: Outcome, expected: Mapping[str, Value | Noise], limits: Limits
+    case: Case, launches: Sequence[Outcome], expectation: Expectation, limits: Limits
 ) -> CaseResult:
+    """`launches` are the first process's outcome, and the second's if there was one."""
+    samples = expectation.samples
     outputs = tuple(
-        compare_output(name, outcome.outputs[name], value, limits.tolerances)
-        for name, value in expected.items()
-        if name in outcome.outputs
+        judge_output(name, list(comparisons(name, launches, expectation, limits)), samples, limits)
+        for name in samples[0].outputs
+        if name in launches[0].outputs
     )
-    result = replace(_measured(case, outcome), outputs=outputs)
-    if outcome.failure:
-        problems = [(outcome.failure_kind or Failure.EXCEPTION, outcome.failure)]
-    else:
-        problems = [
-            (Failure.MISMATCH, f"Output {o.name!r}: {o.reason}.") for o in outputs if not o.ok
-        ]
-        problems += [(Failure.BUDGET, excess) for excess in _excesses(result, limits)]
-    if not problems:
+    result = replace(
+        _measured(case, launches),
+        outputs=outputs,
+        compared_runs=sum(len(outcome.runs) for outcome in launches),
+        shapes=_shapes(launches, samples),
+    )
+    if failure := launches[-1].failure:
+        where = "In the second launch: " if len(launches) > 1 else ""
+        result = result.failing(launches[-1].failure_kind or Failure.EXCEPTION, where + failure)
+    wrong = [output for output in outputs if not output.ok]
+    for output in wrong[:_MOST_OUTPUTS_TOLD]:
+        result = result.failing(Failure.MISMATCH, f"Output {output.name!r}: {output.reason}.")
+    if rest := wrong[_MOST_OUTPUTS_TOLD:]:
+        result = result.failing(Failure.MISMATCH, f"So with {len(rest)} more of its outputs.")
+    if failure:
         return result
-    reason = " ".join(text for _, text in problems)
-    return replace(result, status="failed", failure=problems[0][0], reason=reason)
+    for gap in expectation.gaps:
+        result = result.failing(Failure.UNCHECKED, gap)
+    for excess in excesses(result, limits):
+        result = result.failing(Failure.BUDGET, excess)
+    return result.noting(*unapplied(result, limits))
 
 
-def _measured(case: Case, outcome: Outcome) -> CaseResult:
-    def milliseconds(key: str, percentile: int = 50) -> float | None:
-        times = outcome.numbers(key)
-        return round(float(np.percentile(times, percentile)), 3) if times else None
+def _milliseconds(times: Sequence[float], percentile: int = 50) -> float | None:
+    return round(float(np.percentile(times, percentile)), 3) if times else None
 
-    weights, route = map(outcome.whole, ("weights", "route"))
+
+def _timeline(outcome: Outcome) -> tuple[tuple[int, ...], ...]:
+    return tuple(tuple(map(int, sample.split())) for sample in outcome.facts["memory"])
+
+
+def _measured(case: Case, launches: Sequence[Outcome]) -> CaseResult:
+    first, second, *_ = (*launches, Outcome())
+    weights, route = map(first.whole, ("weights", "route"))
+    heaps = [outcome.whole("java_heap_peak_bytes") for outcome in launches]
     return CaseResult.of(
         case,
         "passed",
         weights=case.weights if weights is None else WEIGHTS[weights],
-        error_code=outcome.error_code,
-        runtime=outcome.text("runtime"),
-        load_ms=milliseconds("load_ms"),
-        warm_load_ms=milliseconds("warm_load_ms"),
-        first_run_ms=milliseconds("first_run_ms"),
-        run_ms=milliseconds("run_ms"),
-        run_p95_ms=milliseconds("run_ms", 95),
+        error_code=launches[-1].error_code,
+        runtime=first.text("runtime"),
+        load_ms=_milliseconds(first.numbers("load_ms")),
+        warm_load_ms=_milliseconds(first.numbers("warm_load_ms")),
+        first_run_ms=_milliseconds(first.numbers("first_run_ms")),
+        run_ms=_milliseconds(first.numbers("run_ms")),
+        run_p95_ms=_milliseconds(first.numbers("run_ms"), 95),
+        java_heap_peak_bytes=max((heap for heap in heaps if heap is not None), default=None),
         route=None if route is None else ENUMS["Route"].words[route],
-        providers=tuple(outcome.facts["provider"]),
-        notes=tuple(outcome.facts["note"]),
-        memory=tuple(tuple(map(int, sample.split())) for sample in outcome.facts["memory"]),
-        log=outcome.log,
-        **{key: outcome.whole(key) for key in _BYTE_COUNTS},
-    )
+        providers=tuple(first.facts["provider"]),
+        memory=_timeline(first),
+        relaunch_load_ms=_milliseconds(second.numbers("load_ms")),
+        relaunch_private_peak_bytes=second.whole("private_peak_bytes"),
+        relaunch_memory=_timeline(second),
+        log=first.log + (second.log if second.log != first.log else ""),
+        **{key: first.whole(key) for key in _BYTE_COUNTS},
+    ).noting(*first.facts["note"], *second.facts["note"])
 
 
-def _excesses(result: CaseResult, limits: Limits) -> Iterator[str]:
-    if limits.max_private is not None:
-        private, limit = result.private_peak_bytes, format_size(limits.max_private)
-        if private is None:
-            yield f"Private memory cannot be measured there, so {limit} is not proved."
-        elif private > limits.max_private:
-            yield f"Private memory rose by {format_size(private)}, more than {limit}."
-    heap = result.java_heap_peak_bytes
-    if limits.max_heap is not None and heap is not None and heap > limits.max_heap:
-        yield f"The Java heap held {format_size(heap)}, more than {format_size(limits.max_heap)}."
-    for subject, time, budget in (
-        ("Loading", result.load_ms, limits.max_load_ms),
-        ("The 95th percentile of runs", result.run_p95_ms, limits.max_latency_ms),
-    ):
-        if budget is not None and time is None:
-            yield f"{subject} was not timed, so {budget:g} ms is not proved."
-        elif budget is not None and time is not None and time > budget:
-            yield f"{subject} took {time:g} ms, more than {budget:g} ms."
+def _shapes(launches: Sequence[Outcome], samples: Sequence[Sample]) -> tuple[InputShapes, ...]:
+    """Only the first launch's timed runs give times, as they do for the case's own figures."""
+    keys = [tuple(sample.shapes.items()) for sample in samples]
+    counts: dict[tuple[tuple[str, tuple[int, ...]], ...], int] = defaultdict(int)
+    times = defaultdict(list)
+    for outcome in launches:
+        for turn, time in enumerate(outcome.numbers("first_run_ms") + outcome.numbers("run_ms")):
+            counts[key := keys[turn % len(keys)]] += 1
+            if turn and outcome is launches[0]:
+                times[key].append(time)
+    return tuple(InputShapes(dict(key), n, _milliseconds(times[key])) for key, n in counts.items())

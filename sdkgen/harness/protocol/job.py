@@ -1,29 +1,48 @@
 """What a runner is asked to do, and what it reports, as lines of `key=value`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sdkgen.codegen.sdk import ModelClass
 from sdkgen.errors import BadInputError
 from sdkgen.harness.failure import Failure
-from sdkgen.harness.protocol.value_file import Value
+from sdkgen.harness.protocol.value_file import Values
 from sdkgen.model.weight_files import find_weight_file
 from sdkgen.schema.error_codes import ERROR_CODES
 
 
 @dataclass(frozen=True)
 class Job:
-    """Loads one model and runs it."""
+    """Loads one model and runs it. Each run takes the next sample, and the last the first again."""
 
     model: ModelClass
     path: Path
-    inputs: Mapping[str, Value]
+    inputs: Values
+    """The first sample."""
     timed_runs: int = 0
-    """How many follow the first run, whose outputs are kept."""
+    """How many follow the first run."""
     warm_loads: int = 0
     """How often the model is then loaded and run again in the same process."""
+    later_inputs: Sequence[Values] = ()
+    kept_runs: int = 1
+    """How many runs keep their outputs, from the first on. If any does, so does the last."""
+    libraries: Sequence[Path] = ()
+    """Those with custom operators."""
+    profiles: bool = False
+    collects_garbage: bool = False
+
+    @property
+    def samples(self) -> list[Values]:
+        return [self.inputs, *self.later_inputs]
+
+    @property
+    def kept_turns(self) -> list[int]:
+        """The runs whose outputs come back, counted from 0 and on through the warm loads."""
+        first = range(min(self.kept_runs, self.timed_runs))
+        last = [self.timed_runs] if self.kept_runs else []
+        return [*first, *last, *(self.timed_runs + 1 + load for load in range(self.warm_loads))]
 
     def files(self) -> dict[str, Path]:
         """By their names inside the model's folder."""
@@ -35,13 +54,28 @@ def file_sizes(jobs: Iterable[Job]) -> list[int]:
     return [path.stat().st_size for job in jobs for path in job.files().values()]
 
 
+@dataclass(frozen=True)
+class Run:
+    title: str
+    """Such as "run 3"."""
+    sample: int
+    outputs: Values
+
+
 @dataclass
 class Outcome:
     facts: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    outputs: dict[str, Value] = field(default_factory=dict)
+    runs: list[Run] = field(default_factory=list)
     failure: str | None = None
     log: str = ""
     failure_kind: Failure | None = None
+    trace: bytes = b""
+    """What ONNX Runtime's profiler wrote."""
+
+    @property
+    def outputs(self) -> Values:
+        """Those of the first run."""
+        return self.runs[0].outputs if self.runs else {}
 
     def text(self, key: str) -> str | None:
         return next(iter(self.facts[key]), None)

@@ -1,6 +1,7 @@
 """The format in which the harness and its runners exchange values.
 
-A file is a count and then that many values. Each value starts with a tag:
+A list is a count and then that many values. A file of inputs holds one list, and a file of outputs
+one for each run. Each value starts with a tag:
 
 - 0: absent.
 - An element type's code: a rank, the 64-bit sizes, then the tensor's own little-endian bytes, or
@@ -14,7 +15,7 @@ Tags, counts and sizes are big-endian, as Java's data streams write them.
 import io
 import math
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -25,6 +26,8 @@ from sdkgen.schema.element_types import BY_CODE, ElementType
 
 Array = NDArray[Any]
 Value = Array | list["Value"] | dict[Any, Any] | None
+Values = Mapping[str, Value]
+"""Inputs or outputs, by name."""
 
 _ABSENT, _SEQUENCE, _MAP = 0, -1, -2
 
@@ -33,8 +36,23 @@ def encode_values(values: Sequence[Value], types: Sequence[ValueType]) -> bytes:
     return _ints(len(values)) + b"".join(map(_encode, values, types))
 
 
-def decode_values(data: bytes) -> list[Value]:
-    return _decode_list(io.BytesIO(data))
+def decode_runs(data: bytes) -> Iterator[list[Value]]:
+    file = io.BytesIO(data)
+    while file.tell() < len(data):
+        yield _decode_list(file)
+
+
+def tensors_in(value: Value) -> Iterator[Array]:
+    """A map's values count as one tensor."""
+    if isinstance(value, list):
+        for item in value:
+            yield from tensors_in(item)
+    elif value is not None:
+        yield np.array(list(value.values())) if isinstance(value, dict) else np.asarray(value)
+
+
+def byte_count(values: Values) -> int:
+    return sum(tensor.nbytes for value in values.values() for tensor in tensors_in(value))
 
 
 def tensor_bytes(array: Array, element: ElementType) -> bytes:

@@ -36,6 +36,7 @@ class AppSite(Site):
         self._source = source
         self._package = shell.process_name
         self._files: dict[str, Path] = {}
+        self._libraries: dict[str, Path] = {}
         self._may_be_installed = False
 
     def __enter__(self) -> Self:
@@ -53,7 +54,11 @@ class AppSite(Site):
     def set_code(self, render: Renderer, dex: Path, libraries: Sequence[Path]) -> None:
         self._manifest = render.template("runner/AndroidManifest.xml", package=self._package)
         self._dex = dex
-        self._libraries = libraries
+        self._libraries |= {path.name: path for path in libraries}
+
+    def put_library(self, local: Path, name: str) -> str:
+        self._libraries[name] = local
+        return name
 
     def put(self, local: Path, name: str) -> None:
         self._files[name] = local
@@ -72,7 +77,8 @@ class AppSite(Site):
 
     def run(self, argv: Sequence[str], env: Mapping[str, str], timeout: float) -> Ended:
         """`argv` is the files of jobs and results. An app inherits no environment."""
-        self._install(self._build())
+        if not self._may_be_installed:
+            self._install(self._build())
         jobs, results = argv
         arguments = ("-e", "jobs", jobs, "-e", "results", results)
         component = f"{self._package}/{_INSTRUMENTATION}"
@@ -87,7 +93,9 @@ class AppSite(Site):
         packed = model_files if self._source.endswith("asset") else set()
         self.write(_UNPACK_LIST, "\n".join(sorted(self._files.keys() - packed)).encode())
         entries = {f"assets/{name}": path for name, path in self._files.items()}
-        entries |= {f"lib/{self.machine.processor}/{path.name}": path for path in self._libraries}
+        entries |= {
+            f"lib/{self.machine.processor}/{n}": path for n, path in self._libraries.items()
+        }
         deflated = {f"assets/{name}" for name in packed if self._source == "compressed-asset"}
         return build_apk(self.scratch, self._manifest, self._dex, entries, deflated)
 

@@ -29,11 +29,17 @@ class Site(ABC):
         """None if there is no such file."""
 
     @abstractmethod
-    def run(self, argv: Sequence[str], env: Mapping[str, str], timeout: float) -> Ended: ...
+    def run(self, argv: Sequence[str], env: Mapping[str, str], timeout: float) -> Ended:
+        """Every file is put before the first call. A later one finds what the earlier left."""
 
     @abstractmethod
     def java(self) -> list[str]:
         """The command that starts a Java VM there."""
+
+    def put_library(self, local: Path, name: str) -> str:
+        """Returns what to give the system's loader for it."""
+        self.put(local, f"lib/{name}")
+        return f"{self.path}/lib/{name}"
 
     def write(self, name: str, data: bytes) -> None:
         descriptor, local = tempfile.mkstemp(dir=self.scratch)

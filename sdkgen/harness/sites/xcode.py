@@ -50,6 +50,7 @@ class XcodeSite(Site):
         self._project = scratch / "project"
         self._run_folder = f"Documents/runs/{secrets.token_hex(8)}"
         self._results = scratch / "results"
+        self._is_built = False
         self._require_device()
 
     def _default_udid(self) -> str:
@@ -126,14 +127,8 @@ class XcodeSite(Site):
             *("-derivedDataPath", str(self.scratch / "derived")),
             *("-clonedSourcePackagesDirPath", str(self._shared_folder() / "packages")),
         ]
-        signing = ["-allowProvisioningUpdates"] if self._team else ["CODE_SIGNING_ALLOWED=NO"]
-        notice("Building the test app with Xcode")
-        generate = [self._xcodegen, "generate", "--spec", "project.json"]
-        # XcodeGen fails without USER, which some CI services leave out.
-        run_tool(generate, cwd=self._project, env={"USER": getpass.getuser()})
-        build = [self._xcodebuild, "build-for-testing", "-quiet", *options, *signing]
-        # A project's settings do not reach its packages. Those on the command line do.
-        run_tool([*build, "ONLY_ACTIVE_ARCH=YES"], cwd=self._project)
+        if not self._is_built:
+            self._build(options)
         own = {"SDKGEN_FOLDER": self._run_folder, "SDKGEN_JOBS": jobs, "SDKGEN_RESULTS": results}
         # xcodebuild hands the test only the variables with this prefix.
         passed = {f"TEST_RUNNER_{name}": value for name, value in {**env, **own}.items()}
@@ -144,6 +139,17 @@ class XcodeSite(Site):
         return self._explained(
             run_locally([self._xcodebuild, *test], self._project, passed, timeout)
         )
+
+    def _build(self, options: Sequence[str]) -> None:
+        signing = ["-allowProvisioningUpdates"] if self._team else ["CODE_SIGNING_ALLOWED=NO"]
+        notice("Building the test app with Xcode")
+        generate = [self._xcodegen, "generate", "--spec", "project.json"]
+        # XcodeGen fails without USER, which some CI services leave out.
+        run_tool(generate, cwd=self._project, env={"USER": getpass.getuser()})
+        build = [self._xcodebuild, "build-for-testing", "-quiet", *options, *signing]
+        # A project's settings do not reach its packages. Those on the command line do.
+        run_tool([*build, "ONLY_ACTIVE_ARCH=YES"], cwd=self._project)
+        self._is_built = True
 
     def _explained(self, ended: Ended) -> Ended:
         """xcodebuild has one exit code for every failure, and names a signal only in its log."""

@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.toolchain.compiler import find_compiler
 from sdkgen.toolchain.machine import linux_board
 from sdkgen.toolchain.onnx_runtime import ort_libraries
@@ -22,5 +23,5 @@ def arm_binds() -> dict[str, Path]:
     """Needs the network on first use, so it is called before entering the namespace."""
     board = linux_board("arm64-v8a")
     find_compiler(board)
-    ort_libraries(board)
+    ort_libraries(board, DEFAULT_RUNTIME)
     return {"/vendor/qemu": QEMU.root, "/vendor/arm64": ARM64_JVM.root}

@@ -22,10 +22,10 @@ from sdkgen.cases import HOST, Case, Limits
 from sdkgen.errors import BadInputError
 from sdkgen.harness.execution import execute
 from sdkgen.harness.judging.compare import compare_output
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.harness.protocol.job import Job
 from sdkgen.harness.protocol.value_file import Value
 from sdkgen.harness.sites.opening import open_site
-from sdkgen.harness.verification import harness_sdk
 from sdkgen.model.reader import read_model
 from sdkgen.model.spec import ModelSpec, TensorType
 from tests.rigs.models.reference import reference_outputs

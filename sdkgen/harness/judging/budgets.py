@@ -1,0 +1,45 @@
+"""Holds a case's figures to the user's limits, and says which limits found nothing to hold."""
+
+from collections.abc import Iterator
+
+from sdkgen.cases import ALL_OUTPUTS, Limits
+from sdkgen.harness.results import CaseResult
+from sdkgen.sizes import format_size
+
+
+def excesses(result: CaseResult, limits: Limits) -> Iterator[str]:
+    if limits.max_private is not None:
+        limit = format_size(limits.max_private)
+        first, second = result.private_peak_bytes, result.relaunch_private_peak_bytes
+        if first is None:
+            yield f"Private memory cannot be measured there, so {limit} is not proved."
+        elif first > limits.max_private:
+            yield f"Private memory rose by {format_size(first)}, more than {limit}."
+        elif second is not None and second > limits.max_private:
+            size = format_size(second)
+            yield f"Private memory rose by {size} in the second launch, more than {limit}."
+    heap = result.java_heap_peak_bytes
+    if limits.max_heap is not None and heap is not None and heap > limits.max_heap:
+        yield f"The Java heap held {format_size(heap)}, more than {format_size(limits.max_heap)}."
+    loads = [time for time in (result.load_ms, result.relaunch_load_ms) if time is not None]
+    for subject, time, budget in (
+        ("Loading", max(loads, default=None), limits.max_load_ms),
+        ("The 95th percentile of runs", result.run_p95_ms, limits.max_latency_ms),
+    ):
+        if budget is not None and time is None:
+            yield f"{subject} was not timed, so {budget:g} ms is not proved."
+        elif budget is not None and time is not None and time > budget:
+            yield f"{subject} took {time:g} ms, more than {budget:g} ms."
+
+
+def unapplied(result: CaseResult, limits: Limits) -> Iterator[str]:
+    if limits.max_heap is not None and result.java_heap_peak_bytes is None:
+        yield f"--max-heap was not applied, since the {result.binding} binding has no Java heap."
+    for flag, criteria, measured in (
+        ("--min-cosine", limits.min_cosine, {o.name: o.cosine for o in result.outputs}),
+        ("--min-top1", limits.min_top1, {o.name: o.top1_agreement for o in result.outputs}),
+    ):
+        applied = {name for name, figure in measured.items() if figure is not None}
+        for name in criteria.keys() - applied - ({ALL_OUTPUTS} if applied else set()):
+            which = "no output has" if name == ALL_OUTPUTS else f"{name!r} does not have"
+            yield f"{flag} was not applied, since {which} rows of several numbers."

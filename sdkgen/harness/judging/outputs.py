@@ -1,0 +1,103 @@
+"""Judges one output over all the runs of all launches."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sdkgen.cases import ALL_OUTPUTS, Limits
+from sdkgen.harness.inputs.sample import Sample
+from sdkgen.harness.judging.compare import compare_output, is_float
+from sdkgen.harness.judging.expectation import Expectation
+from sdkgen.harness.judging.similarity import Similarity, similarity_of
+from sdkgen.harness.protocol.job import Outcome
+from sdkgen.harness.protocol.value_file import Value
+from sdkgen.harness.results import OutputVerdict
+
+LAUNCHES = ("the first launch", "the second launch")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Of one output in one run."""
+
+    launch: int
+    title: str
+    sample: int
+    error: float | None
+    problem: str | None
+    similarity: Similarity | None
+
+
+def comparisons(
+    name: str, launches: Sequence[Outcome], expectation: Expectation, limits: Limits
+) -> Iterator[Comparison]:
+    scale = expectation.scales.get(name)
+    for launch, outcome in enumerate(launches):
+        for run in outcome.runs:
+            actual, expected = run.outputs[name], expectation.samples[run.sample].outputs[name]
+            if name in expectation.unsteady:
+                problem = _other_form(actual, expected)
+                yield Comparison(launch, run.title, run.sample, None, problem, None)
+                continue
+            verdict = compare_output(name, actual, expected, limits.tolerances, scale)
+            alike = (
+                similarity_of(actual, expected) if _has_similarity(name, expected, limits) else None
+            )
+            problem = verdict.reason
+            if alike and _is_criterion(name, alike, limits):
+                problem = problem if name in limits.tolerances else None
+                if alike.cosine < (least := _least(limits.min_cosine, name) or -1):
+                    problem = f"its cosine similarity is {alike.cosine:.6g}, below {least:g}"
+            yield Comparison(launch, run.title, run.sample, verdict.max_abs_error, problem, alike)
+
+
+def judge_output(
+    name: str, compared: Sequence[Comparison], samples: Sequence[Sample], limits: Limits
+) -> OutputVerdict:
+    errors = [item.error for item in compared if item.error is not None]
+    cosines = [item.similarity.cosine for item in compared if item.similarity]
+    top1 = min(_agreements(compared), default=None)
+    reason = None
+    if wrong := [item for item in compared if item.problem]:
+        first = wrong[0]
+        reason = (
+            f"{first.problem} (in {first.title} of {LAUNCHES[first.launch]}, with "
+            f"{samples[first.sample].name}; {len(wrong)} of {len(compared)} runs are wrong)"
+        )
+    elif top1 is not None and top1 < (least := _least(limits.min_top1, name) or 0):
+        reason = f"its top-1 agreement is {top1:.4g}, below {least:g}"
+    worst = max(errors) if len(errors) == len(compared) else None
+    return OutputVerdict(name, reason is None, worst, reason, min(cosines, default=None), top1)
+
+
+def _least(criteria: Mapping[str, float], name: str) -> float | None:
+    return criteria.get(name, criteria.get(ALL_OUTPUTS))
+
+
+def _has_similarity(name: str, expected: Value, limits: Limits) -> bool:
+    """Integers have one only if it is asked for by name, since most are no measure of anything."""
+    is_named = name in limits.min_cosine or name in limits.min_top1
+    return isinstance(expected, np.ndarray) and (is_named or is_float(expected))
+
+
+def _is_criterion(name: str, similarity: Similarity, limits: Limits) -> bool:
+    by_top1 = similarity.rows > 0 and _least(limits.min_top1, name) is not None
+    return by_top1 or _least(limits.min_cosine, name) is not None
+
+
+def _agreements(compared: Sequence[Comparison]) -> Iterator[float]:
+    """For each launch, where a sample counts once, with its worst run."""
+    for launch in range(len(LAUNCHES)):
+        runs = [(c.sample, c.similarity) for c in compared if c.launch == launch and c.similarity]
+        worst = dict(sorted(runs, key=lambda run: -run[1].agreeing_rows)).values()
+        if rows := sum(similarity.rows for similarity in worst):
+            yield sum(similarity.agreeing_rows for similarity in worst) / rows
+
+
+def _other_form(actual: Value, expected: Value) -> str | None:
+    """Even a random output's sizes may vary, but not its number of dimensions."""
+    if not (isinstance(actual, np.ndarray) and isinstance(expected, np.ndarray)):
+        return None
+    is_same = actual.ndim == expected.ndim
+    return None if is_same else f"it has {actual.ndim} dimensions, expected {expected.ndim}"

@@ -1,0 +1,122 @@
+"""All that the cases of one model share, which is worked out once."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from sdkgen.cases import TIMED_RUNS, WARM_LOADS, Limits
+from sdkgen.codegen.sdk import Choices
+from sdkgen.errors import BadInputError, MissingToolError
+from sdkgen.harness.custom_operators import CustomOperators
+from sdkgen.harness.inputs.given import Data, read_samples
+from sdkgen.harness.inputs.recipe import Recipe
+from sdkgen.harness.inputs.sample import Sample
+from sdkgen.harness.judging.emptiness import quoted
+from sdkgen.harness.judging.expectation import Expectation, expectation_of
+from sdkgen.harness.judging.reference import RefusedModelError
+from sdkgen.harness.subject import Subject, read_subject, save_twin
+from sdkgen.toolchain.machine import host_machine
+from sdkgen.toolchain.onnx_runtime import installed_package
+from sdkgen.toolchain.pinned_python import call_with_runtime
+
+
+@dataclass(frozen=True)
+class Request:
+    """How to verify a model. The fields are those of a project's `verify` table."""
+
+    limits: Limits = field(default_factory=Limits)
+    data: Sequence[Data] = ()
+    dims: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    runs: int = TIMED_RUNS
+    warm_loads: int = WARM_LOADS
+    custom_op_libraries: Mapping[str, Sequence[Path]] = field(default_factory=dict)
+    profile: bool = False
+    find_wrong_node: bool = False
+    deployed: Path | None = None
+    """A file for the SDK to load in place of the model, which stays the reference."""
+    choices: Choices = field(default_factory=Choices)
+    templates: Path | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    request: Request
+    subject: Subject
+    compared: Subject
+    """The subject, or its twin if it is random."""
+    expectation: Expectation
+    """That of `compared`."""
+    reference_runtime: str
+    operators: CustomOperators
+    notes: tuple[str, ...]
+
+    @property
+    def has_twin(self) -> bool:
+        return self.compared is not self.subject
+
+    @property
+    def reference_libraries(self) -> list[Path]:
+        return self.operators.built_for(host_machine())
+
+
+def make_plan(subject: Subject, request: Request, runtimes: Iterable[str], scratch: Path) -> Plan:
+    """`runtimes` may serve as the reference if the installed one refuses the model."""
+    opted_in = request.choices.options.get("use_extensions")
+    operators = CustomOperators.of(subject, request.custom_op_libraries, opted_in)
+    inputs, notes = _inputs(subject, request)
+    compared = subject
+    if subject.random_outputs and subject.has_graph:
+        twin = read_subject(save_twin(subject.path, scratch / "twin"))
+        compared = replace(twin, random_outputs=frozenset())
+        notes.append(
+            f"The model is random, so {quoted(sorted(subject.random_outputs))} was compared in a "
+            "twin that reads the same weights and has fixed values for its noise."
+        )
+        if not isinstance(inputs, Recipe):
+            inputs = [_without(sample, subject.random_outputs) for sample in inputs]
+    if operators.uses_extensions and not opted_in:
+        notes.append(
+            "It ran with onnxruntime-extensions. The app needs that package too, and the option "
+            "use_extensions."
+        )
+    libraries = operators.built_for(host_machine())
+    expect = partial(expectation_of, compared, inputs, request.runs, request.limits, libraries)
+    runtime, expectation = _by_any_runtime(expect, runtimes)
+    if runtime != installed_package().version:
+        notes.append(
+            f"The reference is onnxruntime {runtime}, since {installed_package().version} refuses "
+            "the model."
+        )
+    notes += expectation.notes
+    return Plan(request, subject, compared, expectation, runtime, operators, tuple(notes))
+
+
+def _inputs(subject: Subject, request: Request) -> tuple[Sequence[Sample] | Recipe, list[str]]:
+    if not request.data:
+        fixed = request.choices.options.get("dimensions", {})
+        dims = {name: [size] for name, size in fixed.items()} | dict(request.dims)
+        return Recipe.of(subject.spec, subject.index_ranges, dims), []
+    if request.dims:
+        raise BadInputError("--dim sizes generated inputs, and --data replaces them. Give one.")
+    samples, strays = read_samples(request.data, subject.spec)
+    return samples, [f"Left out of the data: {quoted(map(str, strays))}."] if strays else []
+
+
+def _without(sample: Sample, outputs: frozenset[str]) -> Sample:
+    kept = {name: value for name, value in sample.outputs.items() if name not in outputs}
+    return replace(sample, outputs=kept, given=frozenset(kept))
+
+
+def _by_any_runtime(
+    expect: partial[Expectation], runtimes: Iterable[str]
+) -> tuple[str, Expectation]:
+    installed = installed_package().version
+    try:
+        return installed, expect()
+    except RefusedModelError:
+        for version in dict.fromkeys(version for version in runtimes if version != installed):
+            with suppress(RefusedModelError, MissingToolError):
+                return version, call_with_runtime(version, expect)
+        raise
