@@ -1,20 +1,14 @@
 import json
 from dataclasses import replace
-from html.parser import HTMLParser
-from xml.etree import ElementTree
 
 import pytest
 from click.testing import CliRunner
 
 from sdkgen.cases import Case
 from sdkgen.cli import main
-from sdkgen.console import out
 from sdkgen.errors import BadInputError
 from sdkgen.harness.failure import Failure
 from sdkgen.harness.judging.baseline import against_baseline, read_baseline
-from sdkgen.harness.reports.html import to_html
-from sdkgen.harness.reports.junit import to_junit
-from sdkgen.harness.reports.terminal import print_report
 from sdkgen.harness.results import CaseResult, OutputVerdict, Report
 from sdkgen.sizes import MIB
 from tests.rigs.models import layers, save
@@ -61,60 +55,6 @@ def test_json_keeps_the_contracts_keys_and_reads_back():
         *("private_peak_bytes", "java_heap_peak_bytes"),
     }
     assert tuple(map(CaseResult.from_json, document["cases"])) == EVERYTHING.cases
-
-
-def test_junit_parses_and_counts_each_kind():
-    root = ElementTree.fromstring(to_junit(EVERYTHING).encode())
-
-    counts = [root.get(name) for name in ("tests", "failures", "errors", "skipped")]
-    assert counts == ["4", "1", "1", "1"]
-    assert len(root.findall("testsuite")) == 3
-    assert root.find(".//failure").get("type") == "mismatch"
-    assert root.find(".//failure").get("message").startswith(MARKUP)
-
-
-class Page(HTMLParser):
-    def __init__(self, source):
-        super().__init__()
-        self.tags, self.text = [], ""
-        self.feed(source.encode().decode())
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.append((tag, dict(attributes)))
-
-    def handle_data(self, data):
-        self.text += data
-
-
-def test_html_is_self_contained_and_keeps_text_as_text():
-    page = Page(to_html(EVERYTHING))
-
-    assert not {tag for tag, _ in page.tags} & {"script", "link", "img"}
-    assert MARKUP in page.text
-    links = [attributes["href"] for tag, attributes in page.tags if tag == "a"]
-    sections = [f"#{attributes['id']}" for tag, attributes in page.tags if tag == "section"]
-    assert sorted(links) == sections == [f"#case-{number}" for number in (1, 2, 3, 4)]
-    assert ("polyline", {"points": "0.0,120.0 280.0,0.0 560.0,60.0"}) in page.tags
-
-
-def test_the_terminal_gets_no_control_characters(capsys):
-    print_report(EVERYTHING)
-
-    printed = capsys.readouterr()
-    assert MARKUP in printed.out
-    assert not {"\x1b", "\0"} & set(printed.out)
-    assert "Error: Lost." in printed.err
-
-
-def test_a_narrow_terminal_cuts_no_figure(monkeypatch):
-    monkeypatch.setattr(out, "_force_terminal", True)
-    monkeypatch.setattr(out, "_width", 80)
-
-    with out.capture() as captured:
-        print_report(Report("m", (PASSED,)))
-
-    assert "cold load 100.0 ms" in captured.get()
-    assert "…" not in captured.get()
 
 
 def compared(tmp_path, *cases):

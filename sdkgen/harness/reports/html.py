@@ -1,24 +1,19 @@
 """A report as one HTML page that loads nothing and runs no script."""
 
-from collections import defaultdict
-from dataclasses import dataclass
-
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from sdkgen.harness.reports.text import FIGURE_TITLES, figures, printable_lines
+from sdkgen.harness.reports import figures, profile, shapes
+from sdkgen.harness.reports.chart import memory_chart
+from sdkgen.harness.reports.figures import GROUPS, MEMORY, TIME, Figure, FigureGroup
+from sdkgen.harness.reports.text import case_facts, printable_lines
 from sdkgen.harness.results import CaseResult, Report
 from sdkgen.resources import ROOT
-from sdkgen.sizes import MIB, format_size
+from sdkgen.sizes import MIB
 
-_WIDTH, _HEIGHT = 560, 120
-
-
-@dataclass(frozen=True)
-class _Plot:
-    points: str
-    top: str
-    end: str
-    loaded_at: float | None
+_UNITS = {TIME: ("ms", 1), MEMORY: ("MiB", MIB)}
+"""One unit for a whole group makes its columns narrow and easy to compare."""
+_OPERATORS_SHOWN = 15
+_SHAPES_SHOWN = 20
 
 
 def to_html(report: Report) -> str:
@@ -30,28 +25,30 @@ def to_html(report: Report) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    cells: dict[tuple[str, str], list[tuple[int, CaseResult]]] = defaultdict(list)
-    for number, case in enumerate(report.cases, start=1):
-        cells[case.variant, case.device].append((number, case))
     page = environment.get_template("report/report.html.j2").render(
         report=report,
-        devices={case.device: case.device_model for case in report.cases},
-        variants=dict.fromkeys(case.variant for case in report.cases),
-        cells=cells,
-        titles=FIGURE_TITLES,
+        cases=list(enumerate(report.cases, start=1)),
+        columns={group: shown for group in GROUPS if (shown := group.measured_in(report.cases))},
+        chart=memory_chart(report.cases),
+        group_title=_group_title,
+        cell_text=_cell_text,
+        case_facts=case_facts,
         figures=figures,
-        plot_of=_plot,
-        width=_WIDTH,
-        height=_HEIGHT,
+        profile=profile,
+        shapes=shapes,
+        operators_shown=_OPERATORS_SHOWN,
+        shapes_shown=_SHAPES_SHOWN,
     )
     return printable_lines(page)
 
 
-def _plot(case: CaseResult) -> _Plot | None:
-    if not case.memory:
-        return None
-    end = max(case.memory[-1][0], 1)
-    top = max(MIB, *(size for _, size in case.memory))
-    points = (f"{t / end * _WIDTH:.1f},{(1 - size / top) * _HEIGHT:.1f}" for t, size in case.memory)
-    loaded_at = None if case.load_ms is None else round(min(case.load_ms / end, 1) * _WIDTH, 1)
-    return _Plot(" ".join(points), format_size(top), f"{end} ms", loaded_at)
+def _group_title(group: FigureGroup) -> str:
+    return f"{group.title} ({_UNITS[group][0]})" if group in _UNITS else group.title
+
+
+def _cell_text(group: FigureGroup, figure: Figure, case: CaseResult) -> str:
+    value = figure.value(case)
+    if value is None or group not in _UNITS:
+        return figure.text(case)
+    value /= _UNITS[group][1]
+    return "<0.1" if 0 < value < 0.05 else f"{value:,.1f}"
