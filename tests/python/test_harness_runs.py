@@ -107,7 +107,7 @@ def test_a_failure_of_the_second_launch_says_so_and_keeps_the_firsts_figures():
     [
         (lambda run: 64 * KIB * run, True, 64 * KIB),
         (lambda run: 64 * KIB * run + MIB * (run % 6 == 1), True, 64 * KIB),
-        (lambda run: MIB * min(run, 20), True, None),
+        (lambda run: MIB * min(run, 40), True, None),
         (lambda run: MIB * (run % 11), True, None),
         (lambda run: MIB * min(run, 2), False, None),
         (lambda run: KIB * run, False, None),
@@ -115,7 +115,7 @@ def test_a_failure_of_the_second_launch_says_so_and_keeps_the_firsts_figures():
     ids=["leak", "leak under noise", "settles late", "collected", "settles", "bookkeeping"],
 )
 def test_growth_is_told_from_memory_that_settles(level, is_suspect, growth):
-    levels = list(map(level, range(48)))
+    levels = list(map(level, range(96)))
 
     assert may_be_growing(levels[:11]) == is_suspect
     assert growth_per_run(levels) == growth
