@@ -9,7 +9,7 @@ from sdkgen.cases import Case, Limits, is_ios
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.console import err, notice
 from sdkgen.devices import DeviceLostError
-from sdkgen.errors import DeviceError, SdkgenError
+from sdkgen.errors import DeviceError, MissingToolError, SdkgenError
 from sdkgen.harness.bindings import BINDINGS
 from sdkgen.harness.diagnosis.profile import profiled
 from sdkgen.harness.diagnosis.refusal import REFUSALS, with_remedy
@@ -163,16 +163,19 @@ def _with_wrong_node(
     wrong, expectation = [o.name for o in result.outputs if not o.ok], plan.expectation
     runs = comparisons(wrong[0], launches, expectation, plan.request.limits)
     sample = expectation.samples[next((run.sample for run in runs if run.problem), 0)]
-    search = NodeSearch(
-        plan.compared,
-        launcher,
-        sample.inputs,
-        plan.reference_runtime,
-        plan.reference_libraries,
-        scratch,
-    )
-    if node := search.first_wrong_node(wrong):
-        return replace(result, wrong_node=node)
+    # A probe has fewer weights, for which `auto` might choose another mode.
+    launcher = replace(launcher, case=replace(launcher.case, weights=result.weights))
+    # The device's own version comes first, since another may round otherwise at any node.
+    for runtime in dict.fromkeys((result.runtime or DEFAULT_RUNTIME, plan.reference_runtime)):
+        libraries, folder = plan.reference_libraries, scratch / runtime
+        search = NodeSearch(plan.compared, launcher, sample.inputs, runtime, libraries, folder)
+        try:
+            if node := search.first_wrong_node(wrong):
+                return replace(result, wrong_node=node)
+        except MissingToolError:
+            # Python may have no build of the device's version.
+            if runtime == plan.reference_runtime:
+                raise
     return result.noting(
         f"No node differs from onnxruntime's when {sample.name} is a first run with every node's "
         "output kept. So look at the data's own outputs, at what later runs or launches reuse, "

@@ -53,7 +53,7 @@ def test_the_unchanged_model_passes(model):
     report = verify(model, [Case(), Case(binding="objc", weights="mapped", runtime="1.24.2")])
 
     assert [case.status for case in report.cases] == ["passed", "passed"], report.problems()
-    assert report.cases[0].notes == ()
+    assert all("amplifies rounding" in note for note in report.cases[0].notes)
 
 
 def test_a_changed_weight_fails_at_the_node_that_reads_it(model, disk_path):

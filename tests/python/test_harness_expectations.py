@@ -43,6 +43,16 @@ def test_a_dimension_without_a_name_is_set_by_its_axis(plan):
     assert sample.outputs["frames"].shape == (3, 100)
 
 
+def test_a_caches_open_head_size_is_the_one_that_the_model_takes(plan):
+    past = tensor("past.0.key", shape=["batch", 2, "past_length", "kv_cache_dim"])
+    nodes = [node("Concat", ["past.0.key", "new"], ["present"], axis=2)]
+    new = tensor("new", shape=[1, 2, "length", 96])
+
+    planned = plan(models.model(nodes, [past, new], [tensor("present")]), dims={"past_length": [3]})
+
+    assert planned.expectation.samples[0].outputs["present"].shape == (1, 2, 19, 96)
+
+
 def test_every_combination_of_sizes_runs_twice_from_the_largest_down(plan):
     expectation = plan(
         in_frames(8), dims={"audio:0": [1, 3], "audio:1": [8, 16]}, runs=0

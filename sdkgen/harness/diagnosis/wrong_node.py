@@ -24,7 +24,6 @@ from sdkgen.harness.results import WrongNode
 from sdkgen.harness.subject import Subject
 from sdkgen.model.derived import graph_over_weights, save_derived
 from sdkgen.model.reader import read_model
-from sdkgen.model.spec import ModelSpec
 from sdkgen.toolchain.pinned_python import call_with_runtime
 
 _VALUES_IN_A_PROBE = 400
@@ -93,9 +92,8 @@ class NodeSearch:
         path = self._save(probe(model, outputs), self.subject.path)
         files = (self.subject.path.name, *self.subject.spec.weight_files)
         spec = replace(self.subject.spec, outputs=(), weight_files=files)
-        return call_with_runtime(
-            self.runtime, partial(_tensors, path, spec, self.libraries, self.inputs)
-        )
+        reference = Reference(path, spec, self.libraries, self.launcher.case.weights)
+        return call_with_runtime(self.runtime, partial(_tensors, reference, self.inputs))
 
     def _actual(self, model: ModelProto, expected: dict[str, Array]) -> Values:
         outputs = [
@@ -132,10 +130,7 @@ def _without_shape(declared: ValueInfoProto | None, name: str) -> ValueInfoProto
     )
 
 
-def _tensors(
-    path: Path, spec: ModelSpec, libraries: Sequence[Path], inputs: Values
-) -> dict[str, Array]:
-    reference = Reference(path, spec, libraries)
+def _tensors(reference: Reference, inputs: Values) -> dict[str, Array]:
     names = reference.tensor_outputs()
     values = reference.run(inputs, names) if names else {}
     return {name: value for name, value in values.items() if isinstance(value, np.ndarray)}

@@ -15,6 +15,7 @@ from sdkgen.model.spec import ModelSpec
 MOST_SIZES = 256
 # Vision models want a multiple of their stride, and audio models a whole frame.
 _LARGER_SIZES = (224, 256, 512, 1024)
+_HEAD_SIZES = (64, 128, 96, 80, 256, 32, 48)
 _MOST_ELEMENTS = 1 << 24
 
 
@@ -50,9 +51,14 @@ class Recipe:
         sized = "".join(f", {name}={value}" for name, value in dims.items())
         return Sample(f"generated sample {seed + 1}{sized}", inputs)
 
-    def larger(self) -> Iterator[Self]:
-        """Those with larger sizes for the dimensions that nothing else decides."""
-        least = InputSizes(self.spec, self.sizes[0]).element_count
+    def alternatives(self) -> Iterator[Self]:
+        """Those with other sizes for the dimensions that nothing decides, for a model to refuse."""
+        usual = InputSizes(self.spec, self.sizes[0])
+        if heads := [symbol for symbol in usual.head_symbols if symbol not in self.sizes[0]]:
+            for size in _HEAD_SIZES:
+                sizes = [chosen | dict.fromkeys(heads, size) for chosen in map(dict, self.sizes)]
+                yield replace(self, sizes=sizes)
         for size in _LARGER_SIZES:
-            if least < InputSizes(self.spec, self.sizes[0], size).element_count <= _MOST_ELEMENTS:
+            count = InputSizes(self.spec, self.sizes[0], size).element_count
+            if usual.element_count < count <= _MOST_ELEMENTS:
                 yield replace(self, other_size=size)

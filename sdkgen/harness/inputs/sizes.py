@@ -66,6 +66,13 @@ class InputSizes:
         return any(map(_CACHE_INPUT.search, self._shapes))
 
     @property
+    def head_symbols(self) -> set[str]:
+        """The open last dimensions of key-value caches, which only one size fits."""
+        caches = (shape for name, shape in self._shapes.items() if _CACHE_INPUT.search(name))
+        last = (shape[3] for shape in caches if len(shape) == 4)
+        return {size for size in last if isinstance(size, str) and not _PAST_SYMBOL.search(size)}
+
+    @property
     def element_count(self) -> int:
         return sum(
             math.prod(self.size(name, axis, size) for axis, size in enumerate(shape))

@@ -155,7 +155,7 @@ def _at_a_size_that_runs(
     subject: Subject, reference: Reference, recipe: Recipe, count: int
 ) -> Expectation:
     refusals = []
-    for sized in (recipe, *recipe.larger()):
+    for sized in (recipe, *recipe.alternatives()):
         try:
             return _generated(subject, reference, sized, count)
         except RefusedModelError:

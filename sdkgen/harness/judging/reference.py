@@ -20,6 +20,7 @@ from sdkgen.harness.protocol.value_file import Value, Values, tensor_bytes, tens
 from sdkgen.model.spec import ModelSpec, Port, TensorType
 from sdkgen.model.weight_files import find_weight_file
 from sdkgen.schema.element_types import BY_CODE, ElementType
+from sdkgen.sizes import GIB
 from sdkgen.toolchain.machine import host_machine
 
 _FATAL = 4
@@ -90,13 +91,18 @@ class Reference:
             f"ONNX Runtime cannot load '{self._model}': {refusals[0]}\n{advice}."
         )
 
+    @property
+    def _is_large(self) -> bool:
+        """Packing takes as much memory again as the model."""
+        weights = (find_weight_file(self._model, name) for name in self._spec.weight_files)
+        return sum(path.stat().st_size for path in (self._model, *weights)) >= GIB
+
     def _options(self, level: str) -> Any:
         options = onnxruntime.SessionOptions()
         options.log_severity_level = _FATAL
         levels = onnxruntime.GraphOptimizationLevel
         options.graph_optimization_level = getattr(levels, f"ORT_{level}")
-        # Packed weights would take as much memory again as the model.
-        if self._weights in (None, "mapped"):
+        if self._weights == "mapped" or (self._weights is None and self._is_large):
             options.add_session_config_entry("session.disable_prepacking", "1")
         for library in self._libraries:
             try:

@@ -23,6 +23,9 @@ from sdkgen.harness.subject import Subject
 from sdkgen.toolchain.onnx_runtime import installed_package
 from sdkgen.toolchain.pinned_python import call_with_runtime
 
+# An error within this many times what packing changes is rounding too, whatever the tolerance.
+_LIKE_ROUNDING = 4
+
 
 def judged_twice(
     judge: Callable[[Expectation], CaseResult],
@@ -47,16 +50,16 @@ def judged_twice(
     except SdkgenError:
         return result
     alike = mapped if result.weights == "mapped" else packed
-    gaps = [
-        compare_output(
-            name, one[name], other[name], limits.tolerances, expectation.scales.get(name)
-        )
-        for name in wrong
-        for one, other in zip(mapped, packed, strict=True)
-    ]
-    if unsteady := dict.fromkeys(gap.name for gap in gaps if not gap.ok):
-        errors = (gap.max_abs_error for gap in gaps if not gap.ok)
-        spread = max(math.inf if error is None else error for error in errors)
+    errors = {output.name: output.max_abs_error for output in result.outputs}
+    unsteady = {}
+    for name in wrong:
+        scale, pairs = expectation.scales.get(name), zip(mapped, packed, strict=True)
+        gaps = [compare_output(name, a[name], b[name], limits.tolerances, scale) for a, b in pairs]
+        spread = max(_size(gap.max_abs_error) for gap in gaps)
+        if not all(gap.ok for gap in gaps) or _size(errors[name]) < _LIKE_ROUNDING * spread:
+            unsteady[name] = spread
+    if unsteady:
+        spread = max(unsteady.values())
         return judge(_with_outputs(expectation, alike, unsteady)).noting(
             f"The model amplifies rounding: in onnxruntime {result.runtime} itself, packing the "
             f"weights changes {quoted(unsteady)} by up to {spread:.2g}. So the reference was that "
@@ -69,6 +72,10 @@ def judged_twice(
             f"version which differs from {installed_package().version}. Try another runtime."
         )
     return result
+
+
+def _size(error: float | None) -> float:
+    return math.inf if error is None else error
 
 
 def _with_outputs(
