@@ -1,35 +1,28 @@
 """What a model holds, whichever runtime and platform it is meant for."""
 
-import math
 from collections import Counter
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-
-from onnx import TensorProto
 
 from sdkgen.errors import BadInputError
 from sdkgen.inspection.findings import Finding
 from sdkgen.inspection.graph_checks import graph_findings
-from sdkgen.inspection.operators import OperatorUse, domain_name, operator_uses, opsets_of
+from sdkgen.inspection.node_checks import node_findings
+from sdkgen.inspection.operators import (
+    OperatorUse,
+    PlacedNode,
+    domain_name,
+    opsets_of,
+    placed_nodes,
+)
+from sdkgen.inspection.weight_sizes import WeightSizes, weight_sizes
 from sdkgen.model.errors import ModelFileError
-from sdkgen.model.graphs import all_tensors
 from sdkgen.model.ort_operators import read_operators
 from sdkgen.model.outline import HEAD_SIZE, is_ort_format, open_file
 from sdkgen.model.reader import read_model, spec_of
-from sdkgen.model.skeleton import Skeleton, Weight, read_skeleton_leniently
+from sdkgen.model.skeleton import Skeleton, read_skeleton_leniently
 from sdkgen.model.spec import Dimension, ModelSpec, TensorType
-from sdkgen.schema.element_types import BY_CODE
-
-
-@dataclass(frozen=True)
-class WeightSizes:
-    total_bytes: int
-    mapped_bytes: int
-    """Those that an SDK uses straight from the file."""
-    unaligned_bytes: int = 0
-    """Of the mapped ones."""
-    bytes_by_type: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -45,6 +38,10 @@ class Contents:
     file_sizes: Mapping[str, int]
     """What an app ships, by name. A missing weight file has the size that the model needs."""
     findings: tuple[Finding, ...] = ()
+    normalizers: Sequence[PlacedNode] = ()
+    """Its StringNormalizer nodes, which may need a locale."""
+    skeleton: Skeleton | None = field(default=None, repr=False, compare=False)
+    """None in the .ort format."""
 
     def open_sizes(self, fixed: Container[object]) -> dict[str, list[Dimension]]:
         """Each input's dimensions that can vary, apart from those with a name in `fixed`."""
@@ -86,52 +83,22 @@ def _onnx_contents(skeleton: Skeleton, problems: list[ModelFileError], size: int
     for weight in skeleton.weights:
         if weight.location is not None:
             files[weight.location] = max(files.get(weight.location, 0), weight.offset + weight.size)
-    model, uses = skeleton.proto, operator_uses(skeleton.proto)
+    model, nodes = skeleton.proto, list(placed_nodes(skeleton.proto))
+    uses = Counter(placed.use for placed in nodes)
     return Contents(
         skeleton.path,
         spec,
         model.ir_version,
         opsets_of(model.opset_import),
         uses,
-        _weight_sizes(skeleton),
+        weight_sizes(skeleton),
         files,
-        (*findings, *graph_findings(skeleton, uses)),
+        (*findings, *graph_findings(skeleton, uses), *node_findings(nodes)),
+        [placed for placed in nodes if placed.use.title == "StringNormalizer"],
+        skeleton,
     )
 
 
 def _finding(code: str, message: str) -> Finding:
     problem, stop, fix = message.rpartition(". ")
     return Finding("error", code, problem + stop.strip(), fix)
-
-
-def _weight_sizes(skeleton: Skeleton) -> WeightSizes:
-    by_type: Counter[str] = Counter()
-    for tensor, _ in all_tensors(skeleton.proto):
-        if tensor.data_location != TensorProto.EXTERNAL:
-            by_type[_type_name(tensor)] += _size_in_memory(tensor, tensor.ByteSize())
-    for weight in skeleton.weights:
-        by_type[_type_name(weight.tensor)] += _size_in_memory(weight.tensor, weight.size)
-    mapped = [item for item in skeleton.weights if item.is_plain and item.maps_at(item.size)]
-    return WeightSizes(
-        by_type.total(),
-        sum(weight.size for weight in mapped),
-        sum(weight.size for weight in mapped if not _is_aligned(weight)),
-        dict(by_type.most_common()),
-    )
-
-
-def _type_name(tensor: TensorProto) -> str:
-    return BY_CODE[tensor.data_type].name if tensor.data_type in BY_CODE else "other"
-
-
-def _size_in_memory(tensor: TensorProto, stored_size: int) -> int:
-    element = BY_CODE.get(tensor.data_type)
-    if element is None or element.kind == "String":
-        return stored_size
-    # No encoding takes less than a byte for eight, so a damaged shape cannot inflate the figure.
-    return max(0, min(element.byte_count(math.prod(tensor.dims)), 8 * stored_size))
-
-
-def _is_aligned(weight: Weight) -> bool:
-    element = BY_CODE.get(weight.tensor.data_type)
-    return element is None or weight.offset % max(1, element.bits // 8) == 0

@@ -2,16 +2,18 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from sdkgen.codegen.packaging import Packaging
 from sdkgen.codegen.targets import phones_of
-from sdkgen.schema.options import OptionValues
+from sdkgen.schema.options import LOAD_OPTIONS, OptionValues
 
 SEVERITIES = ("error", "warning", "note")
 ALLOWABLE = (
     "ADDRESS_SPACE",
     "APP_STORE_SIZE",
+    "CACHE_BUDGET",
+    "COPIED_EACH_RUN",
     "CUSTOM_OPERATOR",
     "DYNAMIC_SHAPE",
     "EXTENSIONS_AAR",
@@ -19,6 +21,7 @@ ALLOWABLE = (
     "INVALID_GRAPH",
     "IR_VERSION",
     "METRO_SIZE",
+    "NEEDS_LOCALE",
     "NO_KERNEL",
     "NO_POD",
     "NO_SWIFT_PACKAGE",
@@ -26,8 +29,10 @@ ALLOWABLE = (
     "OPSET",
     "PLAY_SIZE",
     "PRIVATE_MEMORY",
+    "PRIVATE_WEIGHTS",
     "PROVIDER_CONTEXT",
     "PROVIDER_UNAVAILABLE",
+    "REQUANTIZED_WEIGHTS",
     "RUNTIME_FAULT",
     "TYPE_NOT_ON_ANDROID",
     "UNALIGNED_WEIGHTS",
@@ -37,7 +42,7 @@ ALLOWABLE = (
 )
 """The codes that a project may accept. No SDK can be made from a file that has any other."""
 
-_MOST_NAMED = 8
+MOST_NAMED = 8
 
 
 @dataclass(frozen=True)
@@ -69,11 +74,18 @@ class Deployment:
         return "ios" in phones_of(self.targets)
 
     @property
+    def on_computers(self) -> bool:
+        return any(not phones_of([target]) for target in self.targets)
+
+    def option(self, name: str) -> Any:
+        return self.options.get(name, LOAD_OPTIONS.options[name].default)
+
+    @property
     def providers(self) -> list[str]:
         return list(self.options.get("providers", ()))
 
 
 def listing(names: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(names))
-    rest = len(distinct) - _MOST_NAMED
-    return ", ".join(distinct[:_MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")
+    rest = len(distinct) - MOST_NAMED
+    return ", ".join(distinct[:MOST_NAMED]) + (f" and {rest} more" if rest > 0 else "")

@@ -1,13 +1,12 @@
 """Faults in a graph for which every ONNX Runtime refuses it."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from onnx import GraphProto
 
 from sdkgen.inspection.findings import Finding, listing
-from sdkgen.inspection.operators import OperatorUse, schema_of
+from sdkgen.inspection.operators import OperatorUse
 from sdkgen.model.graphs import subgraphs_of
 from sdkgen.model.skeleton import Skeleton
 from sdkgen.schema.element_types import BY_CODE
@@ -17,7 +16,7 @@ def graph_findings(skeleton: Skeleton, uses: Iterable[OperatorUse]) -> Iterator[
     for fault, names in (
         ("Nothing in the graph produces", map(repr, _undefined(skeleton.proto.graph, ()))),
         ("These weights have fewer bytes than their shapes need:", _short_weights(skeleton)),
-        ("ONNX does not define", filter(None, map(_undefined_use, uses))),
+        ("ONNX does not define", _without_opset(uses)),
     ):
         if listed := listing(names):
             yield Finding("error", "INVALID_GRAPH", f"{fault} {listed}.", "Export the model again.")
@@ -46,18 +45,7 @@ def _short_weights(skeleton: Skeleton) -> Iterator[str]:
             yield repr(tensor.name)
 
 
-def _undefined_use(use: OperatorUse) -> str | None:
-    if use.opset is None:
-        return f"{use.located_title} without {use.domain} in the model's opset_import"
-    schema = schema_of(use.domain, use.name, use.opset)
-    allowed = (
-        {c.type_param_str: c.allowed_type_strs for c in schema.type_constraints} if schema else {}
-    )
-    counts = Counter(constraint for constraint, _ in use.types)
-    wrong = [
-        element
-        for constraint, element in use.types
-        if constraint in allowed
-        and (counts[constraint] > 1 or f"tensor({element})" not in allowed[constraint])
-    ]
-    return f"{use.located_title} on {' with '.join(wrong)}" if wrong else None
+def _without_opset(uses: Iterable[OperatorUse]) -> Iterator[str]:
+    for use in uses:
+        if use.opset is None:
+            yield f"{use.located_title} without {use.domain} in the model's opset_import"

@@ -4,10 +4,11 @@ ONNX's own inference is not used: it gives up at the first operator that it does
 damaged graph can crash it.
 """
 
-from collections import ChainMap, Counter, deque
-from collections.abc import Iterable, Mapping, MutableMapping, Sequence
+from collections import ChainMap, deque
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from onnx import GraphProto, ModelProto, NodeProto, OperatorSetIdProto, TensorProto, defs
 
@@ -40,11 +41,32 @@ class OperatorUse:
         return f"{self.title} (in {self.place})" if self.place else self.title
 
 
+class PlacedNode(NamedTuple):
+    node: NodeProto
+    use: OperatorUse
+    types: Mapping[str, str | None]
+    """The element types of the values that it can see."""
+
+    @property
+    def label(self) -> str:
+        label = node_label(self.node)
+        return f"{label} (in {self.use.place})" if self.use.place else label
+
+
+def node_label(node: NodeProto) -> str:
+    """Many exporters give nodes no names."""
+    label = f"the {text_of(node.op_type)} node"
+    if node.name:
+        return f"{label} {text_of(node.name)!r}"
+    output = next(filter(None, node.output), None)
+    return f"{label} that makes {text_of(output)!r}" if output else label
+
+
 def domain_name(domain: str | bytes) -> str:
-    return _text(domain) or ONNX_DOMAIN
+    return text_of(domain) or ONNX_DOMAIN
 
 
-def _text(name: str | bytes) -> str:
+def text_of(name: str | bytes) -> str:
     # Protobuf hands over a name that is not UTF-8 as bytes.
     return name if isinstance(name, str) else name.decode(errors="replace")
 
@@ -63,6 +85,14 @@ def schema_of(domain: str, name: str, opset: int | None) -> defs.OpSchema | None
         return None
 
 
+def formal_for(
+    formals: Sequence[defs.OpSchema.FormalParameter], count: int
+) -> list[defs.OpSchema.FormalParameter]:
+    """A schema's inputs or outputs, with a variadic one repeated for a node that has `count`."""
+    is_variadic = formals and formals[-1].option == defs.OpSchema.FormalParameterOption.Variadic
+    return [*formals, *[formals[-1]] * (count - len(formals))] if is_variadic else list(formals)
+
+
 @dataclass(frozen=True)
 class _Body:
     nodes: Sequence[NodeProto]
@@ -71,19 +101,18 @@ class _Body:
     place: str
 
 
-def operator_uses(model: ModelProto) -> Counter[OperatorUse]:
+def placed_nodes(model: ModelProto) -> Iterator[PlacedNode]:
     """In subgraphs too, and in each function that is called, with the types of its first call."""
-    functions = {(domain_name(f.domain), _text(f.name), f.overload): f for f in model.functions}
+    functions = {(domain_name(f.domain), text_of(f.name), f.overload): f for f in model.functions}
     entered = set()
-    uses: Counter[OperatorUse] = Counter()
     opsets = opsets_of(model.opset_import)
     pending = deque([_Body(model.graph.node, _declared_types(model.graph), opsets, "")])
     while pending:
         body = pending.popleft()
         for node in body.nodes:
-            domain, name = domain_name(node.domain), _text(node.op_type)
+            domain, name = domain_name(node.domain), text_of(node.op_type)
             if (key := (domain, name, node.overload)) not in functions:
-                uses[_use_of(node, domain, name, body)] += 1
+                yield PlacedNode(node, _use_of(node, domain, name, body), body.types)
             elif key not in entered:
                 entered.add(key)
                 function = functions[key]
@@ -94,7 +123,6 @@ def operator_uses(model: ModelProto) -> Counter[OperatorUse]:
                 scope = ChainMap(_declared_types(graph), body.types)
                 place = body.place or f"a subgraph of {name}"
                 pending.append(_Body(graph.node, scope, body.opsets, place))
-    return uses
 
 
 def _declared_types(graph: GraphProto) -> _Types:
@@ -107,7 +135,7 @@ def _declared_types(graph: GraphProto) -> _Types:
 def _use_of(node: NodeProto, domain: str, name: str, body: _Body) -> OperatorUse:
     """Also notes the types of the node's outputs."""
     opset = body.opsets.get(domain)
-    inputs, outputs, fixed = _constraints(domain, name, opset)
+    inputs, outputs, fixed = _constraints(domain, name, opset, len(node.input), len(node.output))
     pairs = set()
     for formal, actual in ((inputs, node.input), (outputs, node.output)):
         for constraint, value in zip(formal, actual, strict=False):
@@ -117,21 +145,21 @@ def _use_of(node: NodeProto, domain: str, name: str, body: _Body) -> OperatorUse
     bound = dict(types)
     for constraint, value in zip(outputs, node.output, strict=False):
         if body.types.get(value) is None:
-            body.types[value] = bound.get(constraint) or fixed.get(constraint) or _stated_type(node)
+            body.types[value] = fixed.get(constraint) or bound.get(constraint) or _stated_type(node)
     return OperatorUse(domain, name, opset, types, body.place)
 
 
 @cache
 def _constraints(
-    domain: str, name: str, opset: int | None
+    domain: str, name: str, opset: int | None, input_count: int, output_count: int
 ) -> tuple[list[str], list[str], dict[str, str]]:
     """That of each input and output, and the type of each constraint that allows only one."""
     schema = schema_of(domain, name, opset)
     if schema is None:
         return [], [], {}
     inputs, outputs = (
-        [item.type_str if item.is_homogeneous else "" for item in formal]
-        for formal in (schema.inputs, schema.outputs)
+        [item.type_str if item.is_homogeneous else "" for item in formal_for(formals, count)]
+        for formals, count in ((schema.inputs, input_count), (schema.outputs, output_count))
     )
     fixed = {
         item.type_str: only.removeprefix("tensor(").removesuffix(")")

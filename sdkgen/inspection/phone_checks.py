@@ -1,11 +1,14 @@
 """What stores, phones and their accelerators make of a model. docs/errors.md has the sources."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from sdkgen.inspection.contents import Contents
 from sdkgen.inspection.findings import Deployment, Finding, listing
+from sdkgen.inspection.forecast import Forecaster
+from sdkgen.inspection.weight_checks import WORTH_TELLING
 from sdkgen.schema.providers import PROVIDERS
-from sdkgen.sizes import GIB, MIB, format_size
+from sdkgen.sizes import GIB, format_size
 
 # The stores do not say which megabyte they mean, and the decimal one is the safer.
 _MB, _GB = 10**6, 10**9
@@ -14,17 +17,17 @@ _APP_STORE_BEFORE_IOS_18, _APP_STORE = 2 * _GB, 4 * _GB
 _MOST_WITHOUT_ENTITLEMENT = GIB
 # Metro reads an asset as a string, and V8's longest has this many characters.
 _METRO_ASSET = 2**29 - 24
-_WORTH_TELLING = 16 * MIB
 _DOWNLOAD = "Download it after installation: `sdkgen pack` writes a manifest for that."
 
 
-def phone_findings(model: Contents, deployment: Deployment) -> Iterator[Finding]:
-    yield from _private_weights(model)
+def phone_findings(
+    model: Contents, forecaster: Forecaster | None, deployment: Deployment
+) -> Iterator[Finding]:
     if deployment.on_android:
         yield from _android(model)
         yield from _absent_providers(deployment, "Android")
     if deployment.on_ios:
-        yield from _ios(model, deployment)
+        yield from _ios(model, forecaster, deployment)
         yield from _absent_providers(deployment, "iOS")
     if "react-native" in deployment.targets:
         yield from _metro(model)
@@ -47,26 +50,6 @@ def _absent_providers(deployment: Deployment, platform: str) -> Iterator[Finding
         )
 
 
-def _private_weights(model: Contents) -> Iterator[Finding]:
-    weights = model.weights
-    if (unmapped := weights.total_bytes - weights.mapped_bytes) >= _WORTH_TELLING:
-        yield Finding(
-            "warning",
-            "NOT_MAPPED",
-            f"{format_size(unmapped)} of weights are small, encoded or attributes of operators, so "
-            "they are read into private memory.",
-            "`sdkgen pack` rewrites encoded numbers so that they map in place.",
-        )
-    if (half := weights.bytes_by_type.get("float16", 0)) >= _WORTH_TELLING:
-        yield Finding(
-            "note",
-            "HALF_WEIGHTS",
-            f"{format_size(half)} of weights are float16. Where the CPU has no half kernel, ONNX "
-            "Runtime keeps a float32 copy in private memory.",
-            "Measure it with `sdkgen verify` on a phone, or ship float32 or integer weights.",
-        )
-
-
 def _android(model: Contents) -> Iterator[Finding]:
     total, largest = sum(model.file_sizes.values()), max(model.file_sizes.values())
     size = format_size(total)
@@ -80,7 +63,7 @@ def _android(model: Contents) -> Iterator[Finding]:
             problem += " An asset pack may have 1.5 GB."
             fix = "Split it over asset packs with `sdkgen pack --max-file-size 1G`, or download it."
         yield Finding("warning", "PLAY_SIZE", problem, fix)
-    if model.weights.unaligned_bytes >= _WORTH_TELLING:
+    if model.weights.unaligned_bytes >= WORTH_TELLING:
         yield Finding(
             "note",
             "UNALIGNED_WEIGHTS",
@@ -90,7 +73,9 @@ def _android(model: Contents) -> Iterator[Finding]:
         )
 
 
-def _ios(model: Contents, deployment: Deployment) -> Iterator[Finding]:
+def _ios(
+    model: Contents, forecaster: Forecaster | None, deployment: Deployment
+) -> Iterator[Finding]:
     total, weights = sum(model.file_sizes.values()), model.weights
     if total > _APP_STORE_BEFORE_IOS_18:
         limit = "4 GB" if total > _APP_STORE else "2 GB if it supports iOS 17 or earlier"
@@ -103,21 +88,26 @@ def _ios(model: Contents, deployment: Deployment) -> Iterator[Finding]:
             f"iOS may refuse to map {format_size(weights.total_bytes)} of weights and their cache.",
             "Give the app the entitlement com.apple.developer.kernel.extended-virtual-addressing.",
         )
-    on_heap = deployment.options.get("weights") == "heap"
-    on_heap |= any(PROVIDERS[word].keeps_weights_on_heap for word in _on_ios(deployment))
-    mapped = 0 if on_heap else weights.mapped_bytes
-    if (private := weights.total_bytes - mapped) > _MOST_WITHOUT_ENTITLEMENT:
+    if (private := _private_on_ios(model, forecaster, deployment)) > _MOST_WITHOUT_ENTITLEMENT:
         yield Finding(
             "warning",
             "PRIVATE_MEMORY",
             f"{format_size(private)} of weights would be private memory, for which iOS ends apps.",
-            "Use mapped or cached weights on the CPU, or give the app the entitlement "
+            "Use cached weights on the CPU, or give the app the entitlement "
             "com.apple.developer.kernel.increased-memory-limit.",
         )
 
 
-def _on_ios(deployment: Deployment) -> list[str]:
-    return [word for word in deployment.providers if "ios" in PROVIDERS[word].phones]
+def _private_on_ios(model: Contents, forecaster: Forecaster | None, deployment: Deployment) -> int:
+    if forecaster:
+        forecast = forecaster.forecast(replace(deployment, targets=["ios"]))
+        kept = sum(forecast.private.values()) - forecast.private.get("reordered", 0)
+        return kept + forecast.largest_in_runs
+    providers = (PROVIDERS[word] for word in deployment.providers)
+    is_on_heap = deployment.option("weights") == "heap" or any(
+        provider.keeps_weights_on_heap and "ios" in provider.phones for provider in providers
+    )
+    return model.weights.total_bytes if is_on_heap else 0
 
 
 def _metro(model: Contents) -> Iterator[Finding]:

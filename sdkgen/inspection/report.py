@@ -9,9 +9,12 @@ from typing import Any
 
 from sdkgen.inspection.contents import Contents, read_contents
 from sdkgen.inspection.findings import SEVERITIES, Deployment, Finding
+from sdkgen.inspection.forecast import Forecast, Forecaster
+from sdkgen.inspection.locale_checks import locale_findings
 from sdkgen.inspection.phone_checks import phone_findings
 from sdkgen.inspection.release_checks import release_findings
 from sdkgen.inspection.runtime_checks import runtime_findings
+from sdkgen.inspection.weight_checks import weight_findings
 from sdkgen.model.spec import Port
 
 INSPECTION_SCHEMA = 1
@@ -23,6 +26,8 @@ class Inspection:
     runtime: str
     findings: tuple[Finding, ...]
     """Errors first, and without those that the project allows."""
+    forecast: Forecast | None = None
+    """None in the .ort format."""
 
     @property
     def ok(self) -> bool:
@@ -48,6 +53,7 @@ class Inspection:
             "outputs": model.spec and list(map(_port, model.spec.outputs)),
             "operators": self.operators,
             "weights": asdict(model.weights),
+            "forecast": self.forecast and self.forecast.to_dict(),
             "files": model.file_sizes,
             "findings": list(map(asdict, self.findings)),
         }
@@ -68,12 +74,16 @@ def _port(port: Port) -> dict[str, object]:
 
 def inspect_model(path: Path, deployment: Deployment) -> Inspection:
     model = read_contents(path)
+    forecaster = Forecaster(model.skeleton, model.weights) if model.skeleton else None
+    forecast = forecaster.forecast(deployment) if forecaster else None
     found = (
         *model.findings,
         *runtime_findings(model, deployment),
         *release_findings(model, deployment),
-        *phone_findings(model, deployment),
+        *locale_findings(model.normalizers, deployment),
+        *weight_findings(model, forecaster, deployment),
+        *phone_findings(model, forecaster, deployment),
     )
     kept = dict.fromkeys(finding for finding in found if finding.code not in deployment.allow)
     ordered = sorted(kept, key=lambda finding: SEVERITIES.index(finding.severity))
-    return Inspection(model, deployment.runtime, tuple(ordered))
+    return Inspection(model, deployment.runtime, tuple(ordered), forecast)

@@ -27,6 +27,10 @@ class Runtime:
     kernels: Mapping[tuple[str, str], Sequence[Kernel]]
     """By domain and operator."""
 
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        return _numbers(self.release)
+
 
 def _numbers(version: str) -> tuple[int, ...]:
     return tuple(map(int, version.split(".")[:2]))

@@ -9,7 +9,9 @@ from rich.text import Text
 from sdkgen.codegen.members import Member, members_of
 from sdkgen.console import out, printable
 from sdkgen.inspection.findings import Finding
+from sdkgen.inspection.forecast import Forecast
 from sdkgen.inspection.report import Inspection
+from sdkgen.inspection.weight_checks import by_reason
 from sdkgen.sizes import format_size
 
 _STYLES = {"error": "bold red", "warning": "yellow", "note": "cyan"}
@@ -21,7 +23,6 @@ def print_inspection(inspection: Inspection) -> None:
     versions = [f"IR {model.ir_version}" if model.ir_version is not None else ".ort format"]
     used = {use.domain for use in model.uses}
     versions += [f"{domain} {opset}" for domain, opset in model.opsets.items() if domain in used]
-    share = weights.mapped_bytes / max(1, weights.total_bytes)
     rows = {
         "Model": f"{model.path} ({', '.join(versions)})",
         "Files": _sizes(model.file_sizes.items()),
@@ -29,8 +30,7 @@ def print_inspection(inspection: Inspection) -> None:
         "Outputs": _lines(members_of(model.spec.outputs, "output")) if model.spec else "",
         "Operators": " ".join(f"{name}({count})" for name, count in inspection.operators.items()),
         "Weights": _sizes(weights.bytes_by_type.items()),
-        "In place": f"{format_size(weights.mapped_bytes)} of {format_size(weights.total_bytes)} "
-        f"({share:.1%})",
+        **_forecast_rows(inspection.forecast, weights.total_bytes),
     }
     for title, text in rows.items():
         _print_row(title, printable(text, keep="\n"))
@@ -46,6 +46,24 @@ def print_findings(findings: Iterable[Finding], console: Console, prefix: str = 
         problem = printable(f"{prefix}{finding.problem} [{finding.code}]")
         console.print(Text.assemble(label, problem), soft_wrap=True)
         console.print(printable(f"  {finding.fix}"), soft_wrap=True)
+
+
+def _forecast_rows(forecast: Forecast | None, total: int) -> dict[str, str]:
+    if forecast is None:
+        return {"In place": "Not predicted for this format. `sdkgen verify` measures it."}
+    # Rounded down, so that 100% means all.
+    share = 1000 * forecast.in_place_bytes // max(1, total) / 1000
+    rewritten, largest = forecast.first_load_bytes, format_size(forecast.largest_in_runs)
+    first_load = f"At least {format_size(rewritten)} of private memory, until the cache is filled"
+    each_run = by_reason(forecast.each_run)
+    return {
+        "In place": f"{format_size(forecast.in_place_bytes)} of {format_size(total)} ({share:.1%}) "
+        f"in {forecast.mode} mode",
+        "Cached": by_reason(forecast.cached),
+        "First load": first_load if rewritten else "",
+        "Private": by_reason(forecast.private),
+        "Each run": f"{each_run}, in private pieces of up to {largest}" if each_run else "",
+    }
 
 
 def _print_row(title: str, text: str) -> None:

@@ -56,7 +56,7 @@ def test_it_shows_the_signature_operators_and_weights(sdkgen, inspect):
     text = sdkgen("inspect", "m.onnx")
     assert "y: float32[batch, 256]" in text
     assert "MatMul(3)" in text
-    assert "768.0 KiB of 768.0 KiB (100.0%)" in text
+    assert "768.0 KiB of 768.0 KiB (100.0%) in mapped mode" in text
 
 
 def test_every_problem_is_reported_at_once_and_generate_refuses_them_all(sdkgen, inspect):
@@ -204,6 +204,9 @@ def test_the_projects_options_change_what_is_found(inspect):
         sparse.truncate(2**31)
     proto = with_external_weights({"w.bin": 2**31})
     proto.graph.input[0].type.tensor_type.shape.dim[0].dim_param = "length"
+    proto.graph.initializer[0].dims[:] = [4, 2**29]
+    proto.graph.input.append(tensor("bytes", TensorProto.UINT8, [1, 4]))
+    proto.graph.node.append(node("MatMulInteger", ["bytes", "w.bin"], ["product"]))
     options = 'targets = "ios"\n[models.M]\npath = "m.onnx"\noptions.providers = "coreml"\n'
 
     assert "fix length with the option" in told(inspect(proto), "note")["DYNAMIC_SHAPE"]
@@ -216,18 +219,11 @@ def test_the_projects_options_change_what_is_found(inspect):
         assert ("PRIVATE_MEMORY" in told(inspect(None))) == is_on_heap
 
 
-@pytest.mark.parametrize(
-    ("stored", "code"),
-    [
-        (lambda: helper.make_tensor("w", TensorProto.INT64, [2**21], [0] * 2**21), "NOT_MAPPED"),
-        (lambda: numpy_helper.from_array(np.zeros(2**23, np.float16), "w"), "HALF_WEIGHTS"),
-    ],
-)
-def test_weights_that_end_in_private_memory_are_named(inspect, stored, code):
+def test_weights_that_cannot_be_mapped_are_named(inspect):
     proto = unary("Relu")
-    proto.graph.initializer.append(stored())
+    proto.graph.initializer.append(helper.make_tensor("w", TensorProto.INT64, [2**21], [0] * 2**21))
 
-    assert "16.0 MiB" in told(inspect(proto))[code]
+    assert "16.0 MiB" in told(inspect(proto))["NOT_MAPPED"]
 
 
 def test_a_runtime_newer_than_the_table_is_said_to_be_unchecked(inspect):
