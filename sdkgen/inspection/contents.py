@@ -8,7 +8,7 @@ from pathlib import Path
 from sdkgen.errors import BadInputError
 from sdkgen.inspection.findings import Finding
 from sdkgen.inspection.graph_checks import graph_findings
-from sdkgen.inspection.node_checks import node_findings
+from sdkgen.inspection.node_checks import NodeChecker
 from sdkgen.inspection.operators import (
     OperatorUse,
     PlacedNode,
@@ -83,8 +83,12 @@ def _onnx_contents(skeleton: Skeleton, problems: list[ModelFileError], size: int
     for weight in skeleton.weights:
         if weight.location is not None:
             files[weight.location] = max(files.get(weight.location, 0), weight.offset + weight.size)
-    model, nodes = skeleton.proto, list(placed_nodes(skeleton.proto))
-    uses = Counter(placed.use for placed in nodes)
+    model, uses, checker, normalizers = skeleton.proto, Counter[OperatorUse](), NodeChecker(), []
+    for placed in placed_nodes(model):
+        uses[placed.use] += 1
+        checker.check(placed)
+        if placed.use.title == "StringNormalizer":
+            normalizers.append(placed)
     return Contents(
         skeleton.path,
         spec,
@@ -93,8 +97,8 @@ def _onnx_contents(skeleton: Skeleton, problems: list[ModelFileError], size: int
         uses,
         weight_sizes(skeleton),
         files,
-        (*findings, *graph_findings(skeleton, uses), *node_findings(nodes)),
-        [placed for placed in nodes if placed.use.title == "StringNormalizer"],
+        (*findings, *graph_findings(skeleton, uses), *checker.findings()),
+        normalizers,
         skeleton,
     )
 

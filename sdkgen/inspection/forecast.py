@@ -53,8 +53,11 @@ class Forecast:
         return _by_reason(self.in_runs)
 
     @property
-    def largest_in_runs(self) -> int:
-        return max((copy.size for copy in self.in_runs), default=0)
+    def run_bytes(self) -> int:
+        """The most at once. A run starts with all nodes that depend on weights alone."""
+        inside_nodes = (copy.size for copy in self.in_runs if copy.lasts == "node")
+        held = sum(copy.size for copy in self.in_runs if copy.lasts == "run")
+        return held + max(inside_nodes, default=0)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -63,8 +66,7 @@ class Forecast:
             "cached_bytes": sum(self.cached.values()),
             "first_load_bytes": self.first_load_bytes,
             "private_bytes": sum(self.private.values()),
-            "each_run_bytes": self.each_run.total(),
-            "largest_in_run_bytes": self.largest_in_runs,
+            "run_bytes": self.run_bytes,
         }
 
 
@@ -116,7 +118,7 @@ class Forecaster:
 
     def _on_cpu(self, mode: str, copies: WeightCopies) -> Forecast:
         in_place = self._sizes.mapped_bytes - sum(weight.size for weight in self._sources(copies))
-        at_load = [copy for copy in copies.copies if copy.lasts != "run"]
+        at_load = [copy for copy in copies.copies if not copy.is_made_in_runs]
         # The cache keeps one file for equal copies.
         distinct = {(copy.source, copy.reason, copy.size): copy for copy in at_load}.values()
         kept = [copy for copy in at_load if copy.lasts == "session" and mode != "cached"]
@@ -126,7 +128,7 @@ class Forecaster:
             cached=_by_reason(distinct if mode == "cached" else ()),
             private=_by_reason(kept) + Counter({UNMAPPABLE: self._unmappable_bytes}),
             rewritten=_by_reason(copy for copy in distinct if copy.reason != "packed"),
-            in_runs=[copy for copy in copies.copies if copy.lasts == "run"],
+            in_runs=[copy for copy in copies.copies if copy.is_made_in_runs],
         )
 
     def _with_providers(self, words: Sequence[str], deployment: Deployment) -> Forecast:

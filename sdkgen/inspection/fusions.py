@@ -38,9 +38,8 @@ def fusion_of(
     return None
 
 
-def _is_shared(dequantize: Step) -> bool:
-    values = (*dequantize.inputs[:1], *dequantize.outputs)
-    return any(len(value.users) > 1 for value in values if value)
+def _is_shared(value: Value | None) -> bool:
+    return value is not None and len(value.users) > 1
 
 
 def _stored(step: Step, position: int) -> TensorProto:
@@ -69,12 +68,14 @@ def _suits_blocks(dequantize: Step, user: Step, release: tuple[int, ...]) -> boo
     activations = user.input(0)
     if activations and activations.maker and activations.maker.operator == "DequantizeLinear":
         return False
-    if _is_quantized_next(user) or _is_shared(dequantize):
+    if _is_quantized_next(user) or any(map(_is_shared, (dequantize.input(0), *dequantize.outputs))):
         return False
     block, axis = dequantize.integer("block_size", 0), dequantize.integer("axis", 1)
     has_blocks = axis == 0 and block >= 16 and block.bit_count() == 1
     if release < _FIRST_TO_FUSE_ANY_SCALES:
         return has_blocks and user.operator == "MatMul" and weight.data_type in _NIBBLES
+    if _is_shared(dequantize.input(1)):
+        return False
     is_plain_product = not (user.integer("transA", 0) or user.integer("transB", 0)) and (
         user.real("alpha", 1) == user.real("beta", 1) == 1
     )

@@ -1,6 +1,6 @@
 """Nodes that ONNX's schemas reject, as every ONNX Runtime therefore does."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from onnx import IR_VERSION, AttributeProto, NodeProto, TensorProto, checker, defs
@@ -22,42 +22,42 @@ class _Outline(NamedTuple):
 
     has_inputs: tuple[bool, ...]
     has_outputs: tuple[bool, ...]
-    attributes: tuple[tuple[str, int], ...]
+    attributes: tuple[tuple[str, AttributeProto.AttributeType, bool], ...]
+    """Each with its type, and whether it refers to an attribute of the enclosing function."""
 
 
-def node_findings(nodes: Iterable[PlacedNode]) -> Iterator[Finding]:
-    """One for each kind of fault, which names the first node that has it."""
-    faults: dict[tuple[OperatorUse, _Outline], _Fault | None] = {}
-    faulty: dict[_Fault, list[PlacedNode]] = {}
-    for placed in nodes:
-        if schema := _binding_schema(placed.use):
-            outline = _outline(placed.node, schema)
-            if (key := (placed.use, outline)) not in faults:
-                faults[key] = _outline_fault(outline, schema) or _type_fault(placed, schema)
-            if fault := faults[key]:
-                faulty.setdefault(fault, []).append(placed)
-    for fault, [first, *others] in list(faulty.items())[:MOST_NAMED]:
-        more = f", and {len(others)} more like it" if others else ""
-        problem = f"ONNX's schema rejects {first.label}{more}: {fault.problem}."
-        yield Finding("error", "INVALID_GRAPH", problem, fault.fix)
+class NodeChecker:
+    def __init__(self) -> None:
+        self._verdicts: dict[tuple[OperatorUse, _Outline], _Fault | None] = {}
+        self._labels: dict[_Fault, list[str]] = {}
+
+    def check(self, placed: PlacedNode) -> None:
+        outline = _outline(placed.node)
+        if (key := (placed.use, outline)) not in self._verdicts:
+            self._verdicts[key] = _fault_of(placed, outline)
+        if fault := self._verdicts[key]:
+            self._labels.setdefault(fault, []).append(placed.label)
+
+    def findings(self) -> Iterator[Finding]:
+        """One for each kind of fault, which names the first node that has it."""
+        for fault, [first, *others] in list(self._labels.items())[:MOST_NAMED]:
+            more = f", and {len(others)} more like it" if others else ""
+            problem = f"ONNX's schema rejects {first}{more}: {fault.problem}."
+            yield Finding("error", "INVALID_GRAPH", problem, fault.fix)
 
 
-def _binding_schema(use: OperatorUse) -> defs.OpSchema | None:
+def _outline(node: NodeProto) -> _Outline:
+    attributes = [(item.name, item.type, bool(item.ref_attr_name)) for item in node.attribute]
+    return _Outline(tuple(map(bool, node.input)), tuple(map(bool, node.output)), tuple(attributes))
+
+
+def _fault_of(placed: PlacedNode, outline: _Outline) -> _Fault | None:
+    use = placed.use
     schema = schema_of(use.domain, use.name, use.opset)
     # A newer opset may have changed the operator.
-    is_known = schema and (use.opset or 0) <= _NEWEST_OPSETS.get(schema.domain, 0)
-    return schema if is_known else None
-
-
-def _outline(node: NodeProto, schema: defs.OpSchema) -> _Outline:
-    # A load drops an attribute that a function's caller leaves out.
-    attributes = tuple(
-        (text_of(attribute.name), attribute.type)
-        for attribute in node.attribute
-        if not attribute.ref_attr_name or attribute.name in schema.attributes
-    )
-    inputs, outputs = tuple(map(bool, node.input)), tuple(map(bool, node.output))
-    return _Outline(inputs, outputs, attributes)
+    if schema is None or (use.opset or 0) > _NEWEST_OPSETS.get(schema.domain, 0):
+        return None
+    return _outline_fault(outline, schema) or _type_fault(placed, schema)
 
 
 def _outline_fault(outline: _Outline, schema: defs.OpSchema) -> _Fault | None:
@@ -82,8 +82,11 @@ def _stand_in(outline: _Outline, schema: defs.OpSchema) -> NodeProto:
         input=["x" * is_given for is_given in outline.has_inputs],
         output=["y" * is_given for is_given in outline.has_outputs],
     )
-    for name, kind in outline.attributes:
-        attribute = node.attribute.add(name=name, type=kind)
+    for name, kind, is_reference in outline.attributes:
+        # A load drops an attribute that the function's caller leaves out.
+        if is_reference and name not in schema.attributes:
+            continue
+        attribute = node.attribute.add(name=text_of(name), type=kind)
         if kind == AttributeProto.TENSOR:
             attribute.t.CopyFrom(TensorProto(data_type=TensorProto.FLOAT, float_data=[0]))
         elif kind == AttributeProto.GRAPH:

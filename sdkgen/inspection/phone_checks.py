@@ -102,7 +102,7 @@ def _private_on_ios(model: Contents, forecaster: Forecaster | None, deployment: 
     if forecaster:
         forecast = forecaster.forecast(replace(deployment, targets=["ios"]))
         kept = sum(forecast.private.values()) - forecast.private.get("reordered", 0)
-        return kept + forecast.largest_in_runs
+        return kept + forecast.run_bytes
     providers = (PROVIDERS[word] for word in deployment.providers)
     is_on_heap = deployment.option("weights") == "heap" or any(
         provider.keeps_weights_on_heap and "ios" in provider.phones for provider in providers

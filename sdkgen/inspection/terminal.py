@@ -53,7 +53,7 @@ def _forecast_rows(forecast: Forecast | None, total: int) -> dict[str, str]:
         return {"In place": "Not predicted for this format. `sdkgen verify` measures it."}
     # Rounded down, so that 100% means all.
     share = 1000 * forecast.in_place_bytes // max(1, total) / 1000
-    rewritten, largest = forecast.first_load_bytes, format_size(forecast.largest_in_runs)
+    rewritten, at_once = forecast.first_load_bytes, format_size(forecast.run_bytes)
     first_load = f"At least {format_size(rewritten)} of private memory, until the cache is filled"
     each_run = by_reason(forecast.each_run)
     return {
@@ -62,7 +62,7 @@ def _forecast_rows(forecast: Forecast | None, total: int) -> dict[str, str]:
         "Cached": by_reason(forecast.cached),
         "First load": first_load if rewritten else "",
         "Private": by_reason(forecast.private),
-        "Each run": f"{each_run}, in private pieces of up to {largest}" if each_run else "",
+        "Each run": f"{each_run}, with {at_once} of private memory at once" if each_run else "",
     }
 
 

@@ -84,9 +84,9 @@ def _copies_in_runs(
     yield Finding(
         "warning",
         "COPIED_EACH_RUN",
-        f"ONNX Runtime {deployment.runtime} copies weights into private memory in every run: "
-        f"{by_reason(forecast.each_run)}. The largest copy, for {node_label(largest.step.node)}, "
-        f"takes {format_size(largest.size)}.",
+        f"ONNX Runtime {deployment.runtime} copies weights in every run, which takes "
+        f"{format_size(forecast.run_bytes)} of private memory: {by_reason(forecast.each_run)}. "
+        f"The largest copy is for {node_label(largest.step.node)}.",
         _fix_in_settings(forecaster, deployment) or _fix_in_model(largest),
     )
 

@@ -18,7 +18,7 @@ from sdkgen.model.census import SMALLEST_LARGE_TENSOR
 from sdkgen.schema.element_types import BY_CODE
 
 Reason = Literal["packed", "folded", "widened", "reordered", "dequantized", "requantized"]
-Lifetime = Literal["run", "load", "session"]
+Lifetime = Literal["node", "run", "load", "session"]
 
 _FLOAT, _HALF = TensorProto.FLOAT, TensorProto.FLOAT16
 _PACKED_MATRICES = {
@@ -59,6 +59,10 @@ class Copy:
     lasts: Lifetime = "session"
     """One for the load is only the source of a packed one."""
     source: Value | None = None
+
+    @property
+    def is_made_in_runs(self) -> bool:
+        return self.lasts in ("node", "run")
 
 
 @dataclass(frozen=True)
@@ -125,7 +129,7 @@ class WeightCopies:
         ]
         by_use = [list(self._copies_for(constant, *use, len(uses) > 1)) for use in uses]
         copies = [copy for of_use in by_use for copy in of_use]
-        is_widened = any(copy.reason == "widened" and copy.lasts != "run" for copy in copies)
+        is_widened = any(copy.reason == "widened" and not copy.is_made_in_runs for copy in copies)
         if uses and constant.made_by and not constant.is_made_in_runs and not is_widened:
             copies.append(Copy(constant.made_by, constant.size, uses[0][0], _lifetime(by_use)))
         self.copies += [replace(copy, source=value) for copy in copies]
@@ -181,7 +185,7 @@ class WeightCopies:
         """MatMulNBits makes floats of a weight that it has not packed."""
         if self._session.packs and packed_size is not None:
             return Copy("packed", packed_size, user)
-        return Copy("dequantized", 4 * count, user, "run")
+        return Copy("dequantized", 4 * count, user, "node")
 
     def _stays_half(self, step: Step, position: int) -> bool:
         # A lookup is widened too, rather than cast for each node that uses its result.
@@ -231,7 +235,7 @@ class WeightCopies:
 
 def _lifetime(copies_by_use: list[list[Copy]]) -> Lifetime:
     """A rewritten weight is freed if each node that uses it keeps a copy of its own."""
-    is_replaced = all(any(copy.lasts != "run" for copy in copies) for copies in copies_by_use)
+    is_replaced = all(any(not copy.is_made_in_runs for copy in copies) for copies in copies_by_use)
     return "load" if is_replaced else "session"
 
 

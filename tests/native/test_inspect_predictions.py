@@ -35,6 +35,7 @@ from tests.rigs.models.weight_uses import (
     in_blocks,
     plain,
     recurrent,
+    stacked,
 )
 
 long = pytest.mark.long
@@ -88,6 +89,8 @@ USES = {
     "scales for rows": partial(dequantized, "MatMul", INT8, "rows"),
     "scales for rows, transposed": partial(dequantized, "Transpose", INT8, "rows"),
     "scales for blocks": partial(dequantized, "MatMul", INT4, "blocks"),
+    "one scale for many": partial(stacked, INT8),
+    "many halves": partial(stacked, HALF),
     "16 bits": partial(dequantized, "MatMul", TensorProto.INT16),
     "MatMulInteger": dynamically_quantized,
     "MatMulNBits": partial(in_blocks, 4, 4),
@@ -95,12 +98,14 @@ USES = {
 }
 QUICK = [
     ("tied", DEFAULT_RUNTIME, "auto"),
-    ("dequantized Gather", DEFAULT_RUNTIME, "auto"),
+    ("one scale for many", DEFAULT_RUNTIME, "mapped"),
     ("dequantized MatMul", DEFAULT_RUNTIME, "auto"),
     ("half MatMul", DEFAULT_RUNTIME, "mapped"),
 ]
 THOROUGH = [
-    *((use, DEFAULT_RUNTIME, "cached") for use in USES),
+    *((use, DEFAULT_RUNTIME, "cached") for use in USES if use != "half Gather"),
+    # A first cached load holds the table while it saves, which would hide the run's peak.
+    ("half Gather", DEFAULT_RUNTIME, "mapped"),
     *(
         (use, DEFAULT_RUNTIME, "mapped")
         for use in ("tied", "Conv", "normalized Conv", "MatMulNBits")
@@ -108,6 +113,7 @@ THOROUGH = [
     *((use, DEFAULT_RUNTIME, "heap") for use in ("tied", "half MatMul", "dequantized MatMul")),
     *(("half MatMul", runtime, "cached") for runtime in ("1.22.0", "1.23.2", NEWEST)),
     *(("dequantized MatMul", runtime, "cached") for runtime in ("1.24.2", "1.25.0", NEWEST)),
+    ("many halves", "1.22.0", "mapped"),
     ("scales for blocks", "1.22.0", "cached"),
 ]
 
@@ -142,7 +148,7 @@ def test_the_forecast_is_what_a_load_and_a_run_do(disk_path, use, runtime, weigh
     assert forecast["cached_bytes"] == about(case.cached_bytes)
     assert forecast["private_bytes"] == about(case.copied_bytes)
     assert forecast["in_place_bytes"] <= case.mapped_bytes + MIB
-    in_runs = forecast["largest_in_run_bytes"]
+    in_runs = forecast["run_bytes"]
     assert max(forecast["first_load_bytes"], in_runs) <= case.private_peak_bytes + MIB
     if not forecast["cached_bytes"] and forecast["private_bytes"] < MIB:
         # No load has raised the peak, so it is the run's.

@@ -97,6 +97,9 @@ VALID = {
     "attribute that the caller leaves out": calling(
         node("Elu", ["x"], ["y"]), alpha=AttributeProto.FLOAT
     ),
+    "unknown attribute that the caller leaves out": calling(
+        node("Neg", ["x"], ["y"]), mine=AttributeProto.FLOAT
+    ),
     "outer name": graph(in_branches(node("Neg", ["x"], ["n"]))),
     "operator of the runtime alone": graph(
         node("LayerNormalization", ["x", "one"], ["y"]), opset=9

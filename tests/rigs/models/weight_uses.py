@@ -1,4 +1,4 @@
-"""Models that each use one weight in another way. All have the inputs and outputs of `layers`."""
+"""Models that each use weights in another way. All have the inputs and outputs of `layers`."""
 
 import numpy as np
 from onnx import TensorProto, helper
@@ -136,6 +136,19 @@ def dequantized(
     zeros = np.zeros(scale_shape, helper.tensor_dtype_to_np_dtype(element))
     widen = node("DequantizeLinear", ["q", "scale", "zero"], ["w"], **attributes)
     return _model([*before, widen, *nodes], [*weights, from_array(zeros, "zero")])
+
+
+def stacked(element, *, columns):
+    """Eight products in a row. Quantized weights share one scale."""
+    nodes = [node("Cast", ["x"], ["h0"], to=HALF if element == HALF else FLOAT)]
+    weights = [] if element == HALF else [_stored("scale", FLOAT)]
+    for i in range(8):
+        shape = (columns // 8, WIDTH) if i % 2 else (WIDTH, columns // 8)
+        weights.append(_stored(f"w{i}" if element == HALF else f"q{i}", element, *shape))
+        if element != HALF:
+            nodes.append(node("DequantizeLinear", [f"q{i}", "scale"], [f"w{i}"]))
+        nodes.append(node("MatMul", [f"h{i}", f"w{i}"], ["h" if i == 7 else f"h{i + 1}"]))
+    return _model(nodes, weights)
 
 
 def in_blocks(bits, accuracy_level, *, columns):
