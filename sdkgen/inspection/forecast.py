@@ -54,7 +54,7 @@ class Forecast:
 
     @property
     def run_bytes(self) -> int:
-        """The most at once. A run starts with all nodes that depend on weights alone."""
+        """The most at once. A run may start with all nodes that depend on weights alone."""
         inside_nodes = (copy.size for copy in self.in_runs if copy.lasts == "node")
         held = sum(copy.size for copy in self.in_runs if copy.lasts == "run")
         return held + max(inside_nodes, default=0)
@@ -119,8 +119,7 @@ class Forecaster:
     def _on_cpu(self, mode: str, copies: WeightCopies) -> Forecast:
         in_place = self._sizes.mapped_bytes - sum(weight.size for weight in self._sources(copies))
         at_load = [copy for copy in copies.copies if not copy.is_made_in_runs]
-        # The cache keeps one file for equal copies.
-        distinct = {(copy.source, copy.reason, copy.size): copy for copy in at_load}.values()
+        distinct = _distinct(at_load)
         kept = [copy for copy in at_load if copy.lasts == "session" and mode != "cached"]
         return Forecast(
             mode,
@@ -128,7 +127,7 @@ class Forecaster:
             cached=_by_reason(distinct if mode == "cached" else ()),
             private=_by_reason(kept) + Counter({UNMAPPABLE: self._unmappable_bytes}),
             rewritten=_by_reason(copy for copy in distinct if copy.reason != "packed"),
-            in_runs=[copy for copy in copies.copies if copy.is_made_in_runs],
+            in_runs=_distinct(copy for copy in copies.copies if copy.is_made_in_runs),
         )
 
     def _with_providers(self, words: Sequence[str], deployment: Deployment) -> Forecast:
@@ -160,6 +159,11 @@ def _usable_providers(deployment: Deployment) -> list[str]:
 
 def _is_quantized(weight: Weight) -> bool:
     return weight.tensor.data_type in BY_CODE and BY_CODE[weight.tensor.data_type].bits <= 8
+
+
+def _distinct(copies: Iterable[Copy]) -> list[Copy]:
+    """The cache keeps one file for equal copies, and a run holds one of them at a time."""
+    return list({(copy.source, copy.reason, copy.size): copy for copy in copies}.values())
 
 
 def _by_reason(copies: Iterable[Copy]) -> Counter[str]:

@@ -62,7 +62,7 @@ def _forecast_rows(forecast: Forecast | None, total: int) -> dict[str, str]:
         "Cached": by_reason(forecast.cached),
         "First load": first_load if rewritten else "",
         "Private": by_reason(forecast.private),
-        "Each run": f"{each_run}, with {at_once} of private memory at once" if each_run else "",
+        "Each run": f"{each_run}, in up to {at_once} of private memory" if each_run else "",
     }
 
 

@@ -84,7 +84,7 @@ def _copies_in_runs(
     yield Finding(
         "warning",
         "COPIED_EACH_RUN",
-        f"ONNX Runtime {deployment.runtime} copies weights in every run, which takes "
+        f"ONNX Runtime {deployment.runtime} copies weights in every run, which takes up to "
         f"{format_size(forecast.run_bytes)} of private memory: {by_reason(forecast.each_run)}. "
         f"The largest copy is for {node_label(largest.step.node)}.",
         _fix_in_settings(forecaster, deployment) or _fix_in_model(largest),

@@ -101,7 +101,7 @@ def test_what_only_x86_copies_is_no_warning_for_phones(tmp_path):
 def test_a_copy_in_every_run_is_named_with_a_fix_that_suits_it(tmp_path, model, settings, fix):
     message = told(saved(tmp_path, *model), **settings)["COPIED_EACH_RUN"]
 
-    assert "takes 64.0 MiB" in message
+    assert "takes up to 64.0 MiB" in message
     assert fix in message
 
 
