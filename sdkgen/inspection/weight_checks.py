@@ -124,8 +124,8 @@ def _requantized(forecast: Forecast) -> Iterator[Finding]:
             "warning",
             "REQUANTIZED_WEIGHTS",
             f"{'The first' if forecast.mode == 'cached' else 'Every'} load rewrites "
-            f"{format_size(size)} of weights from DequantizeLinear to MatMulNBits, with up to "
-            "three times that in private memory.",
+            f"{format_size(size)} of weights from DequantizeLinear to MatMulNBits, with about "
+            "twice that or more in private memory.",
             _QUANTIZE,
         )
 

@@ -102,9 +102,10 @@ QUICK = [
     ("dequantized MatMul", DEFAULT_RUNTIME, "auto"),
     ("half MatMul", DEFAULT_RUNTIME, "mapped"),
 ]
+# Cached, the first one's peak is the load's, and the second one's nodes run in a thriftier order.
+ONLY_MAPPED = ("half Gather", "one scale for many")
 THOROUGH = [
-    *((use, DEFAULT_RUNTIME, "cached") for use in USES if use != "half Gather"),
-    # A first cached load holds the table while it saves, which would hide the run's peak.
+    *((use, DEFAULT_RUNTIME, "cached") for use in USES if use not in ONLY_MAPPED),
     ("half Gather", DEFAULT_RUNTIME, "mapped"),
     *(
         (use, DEFAULT_RUNTIME, "mapped")
