@@ -15,7 +15,6 @@ from onnx import GraphProto, ModelProto, NodeProto, OperatorSetIdProto, TensorPr
 from sdkgen.model.graphs import subgraphs_of
 
 ONNX_DOMAIN = "ai.onnx"
-EXTENSION_DOMAINS = ("ai.onnx.contrib", "com.microsoft.extensions")
 
 _TYPE_NAMES = {code: name.lower() for name, code in TensorProto.DataType.items() if code}
 _Types = MutableMapping[str, str | None]

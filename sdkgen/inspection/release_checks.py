@@ -7,7 +7,7 @@ from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.codegen.targets import phones_of
 from sdkgen.inspection.contents import Contents
 from sdkgen.inspection.findings import Deployment, Finding, listing
-from sdkgen.inspection.operators import EXTENSION_DOMAINS
+from sdkgen.model.graphs import EXTENSION_DOMAINS
 from sdkgen.schema.releases import (
     EXTENSIONS_AAR,
     FAULTS,

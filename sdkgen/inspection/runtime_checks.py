@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from sdkgen.inspection.contents import Contents
 from sdkgen.inspection.findings import Deployment, Finding, listing
-from sdkgen.inspection.operators import EXTENSION_DOMAINS, ONNX_DOMAIN, OperatorUse, schema_of
+from sdkgen.inspection.operators import ONNX_DOMAIN, OperatorUse, schema_of
 from sdkgen.inspection.runtimes import Kernel, Runtime, runtimes, runtimes_from
+from sdkgen.model.graphs import EXTENSION_DOMAINS
 
 _X86_DOMAIN = "com.microsoft.nchwc"
 _OWN_DOMAINS = (

@@ -37,6 +37,20 @@ def test_it_passes_on_what_onnxruntime_gives_in_the_same_settings_and_nothing_el
     assert wrong.failure == "mismatch"
 
 
+def test_rounding_in_a_kernel_that_only_the_reference_has_is_no_fault(disk_path):
+    """From 1.25 on, these two nodes become one, which rounds its input to 8 bits when packed."""
+    integers = np.random.default_rng(0).integers(-99, 99, (models.WIDTH,) * 2, dtype=np.int8)
+    values = {"q": integers, "scale": np.float32(0.01), "zero": np.int8(0)}
+    nodes = [node("DequantizeLinear", list(values), ["w"]), node("MatMul", ["x", "w"], ["y"])]
+    proto = models.chain(nodes, [numpy_helper.from_array(v, name) for name, v in values.items()])
+    cases = [Case(weights="heap", runtime="1.24.2")]
+
+    [case] = verify(models.save(proto, disk_path / "m.onnx"), cases).cases
+
+    assert case.status == "passed", case.reason
+    assert "So the reference was 1.24.2" in case.notes[-1]
+
+
 def test_a_fault_of_one_runtime_version_fails_and_is_blamed_on_it(disk_path):
     """1.22 does not square a value when it has no axis to sum over."""
     axes = numpy_helper.from_array(np.zeros(0, np.int64), "axes")

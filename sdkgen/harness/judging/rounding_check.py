@@ -6,6 +6,7 @@ outputs get another reference, which comes from the version that the SDK ran on.
 
 import math
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -43,35 +44,51 @@ def judged_twice(
     ]
     if result.failure != Failure.MISMATCH or not wrong or result.runtime is None:
         return result
+    inputs, installed = [sample.inputs for sample in samples], installed_package().version
+    both = partial(_mapped_and_packed, subject, libraries, inputs, wrong)
     try:
-        inputs = [sample.inputs for sample in samples]
-        both = partial(_mapped_and_packed, subject, libraries, inputs, wrong)
         mapped, packed = call_with_runtime(result.runtime, both)
     except SdkgenError:
         return result
     alike = mapped if result.weights == "mapped" else packed
+    amplified = partial(_amplified, result, expectation, limits)
+    version, unsteady = result.runtime, amplified(mapped, packed)
+    if not unsteady:
+        if judge(_with_outputs(expectation, alike, wrong)).failure == Failure.MISMATCH:
+            return result
+        # It may be the reference's version that rounds, in a kernel that only it has.
+        with suppress(SdkgenError):
+            version, unsteady = installed, amplified(*both())
+    if not unsteady:
+        return result.noting(
+            f"onnxruntime {result.runtime} gives the SDK's result in Python too, so it is that "
+            f"version which differs from {installed}. Try another runtime."
+        )
+    return judge(_with_outputs(expectation, alike, unsteady)).noting(
+        f"The model amplifies rounding: in onnxruntime {version} itself, packing the weights "
+        f"changes {quoted(unsteady)} by up to {max(unsteady.values()):.2g}. So the reference was "
+        f"{result.runtime} with {result.weights} weights. Another processor may differ as much: "
+        "use --min-cosine or --min-top1 there."
+    )
+
+
+def _amplified(
+    result: CaseResult,
+    expectation: Expectation,
+    limits: Limits,
+    mapped: Sequence[Values],
+    packed: Sequence[Values],
+) -> dict[str, float]:
+    """The outputs whose error may be rounding, and how much packing changes each."""
     errors = {output.name: output.max_abs_error for output in result.outputs}
-    unsteady = {}
-    for name in wrong:
+    spreads = {}
+    for name in mapped[0]:
         scale, pairs = expectation.scales.get(name), zip(mapped, packed, strict=True)
         gaps = [compare_output(name, a[name], b[name], limits.tolerances, scale) for a, b in pairs]
         spread = max(_size(gap.max_abs_error) for gap in gaps)
         if not all(gap.ok for gap in gaps) or _size(errors[name]) < _LIKE_ROUNDING * spread:
-            unsteady[name] = spread
-    if unsteady:
-        spread = max(unsteady.values())
-        return judge(_with_outputs(expectation, alike, unsteady)).noting(
-            f"The model amplifies rounding: in onnxruntime {result.runtime} itself, packing the "
-            f"weights changes {quoted(unsteady)} by up to {spread:.2g}. So the reference was that "
-            f"version with {result.weights} weights. Another processor may differ as much: use "
-            "--min-cosine or --min-top1 there."
-        )
-    if judge(_with_outputs(expectation, alike, wrong)).failure != Failure.MISMATCH:
-        return result.noting(
-            f"onnxruntime {result.runtime} gives the SDK's result in Python too, so it is that "
-            f"version which differs from {installed_package().version}. Try another runtime."
-        )
-    return result
+            spreads[name] = spread
+    return spreads
 
 
 def _size(error: float | None) -> float:
