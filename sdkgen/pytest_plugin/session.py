@@ -86,8 +86,11 @@ class DeviceSession:
 
         if runtimes := sorted({case.runtime for case in cases if case.runtime}):
             yield f"Ran on ONNX Runtime {', '.join(runtimes)}."
+        for note in dict.fromkeys(note for case in cases for note in case.notes):
+            first, *others = dict.fromkeys(case.test for case in cases if note in case.notes)
+            yield f"{first} and {len(others)} more: {note}" if others else f"{first}: {note}"
         for case in cases:
-            yield from (f"{case.test}: {line}" for line in (*case.notes, *profile_lines(case)))
+            yield from (f"{case.test}: {line}" for line in profile_lines(case))
 
     def _write_reports(self) -> None:
         options = self._config.option

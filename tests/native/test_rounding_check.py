@@ -60,4 +60,4 @@ def test_a_fault_of_one_runtime_version_fails_and_is_blamed_on_it(disk_path):
     [case] = verify(models.save(proto, disk_path / "m.onnx"), [Case(runtime="1.22.0")]).cases
 
     assert case.failure == "mismatch"
-    assert "it is that version which differs" in case.notes[-1]
+    assert any("it is that version which differs" in note for note in case.notes)

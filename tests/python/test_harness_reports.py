@@ -9,7 +9,7 @@ from sdkgen.cli import main
 from sdkgen.errors import BadInputError
 from sdkgen.harness.failure import Failure
 from sdkgen.harness.judging.baseline import against_baseline, read_baseline
-from sdkgen.harness.results import CaseResult, OutputVerdict, Report
+from sdkgen.harness.results import CaseResult, InputShapes, OutputVerdict, Report
 from sdkgen.sizes import MIB
 from tests.rigs.models import layers, save
 
@@ -89,6 +89,30 @@ def test_noise_and_new_cases_are_no_regression(tmp_path):
     assert report.cases[1].notes == ("The baseline has no such case.",)
 
 
+def test_what_a_baseline_cannot_guard_is_said(tmp_path):
+    shapes = (InputShapes({"x": (1,)}, 1, None),)
+    before = replace(PASSED, runtime="1.32.0", shapes=shapes)
+    now = replace(
+        before,
+        runtime="1.28.0",
+        run_ms=None,
+        relaunch_load_ms=5.0,
+        shapes=(InputShapes({"x": (8,)}, 1, None),),
+    )
+    path = tmp_path / "baseline.json"
+    path.write_text(Report("m", (before, replace(before, source="pipe"))).to_json())
+
+    report = against_baseline(Report("m", (now,)), read_baseline(path))
+
+    assert report.notes == ("The baseline's case phone jni pipe auto is not in this run.",)
+    assert report.cases[0].notes == (
+        "The baseline has no relaunch_load_ms, so that was not compared.",
+        "This run has no run_ms, so that was not compared.",
+        "The baseline ran on ONNX Runtime 1.32.0.",
+        "The baseline's inputs had other shapes.",
+    )
+
+
 @pytest.mark.parametrize(
     "text",
     [
@@ -110,6 +134,10 @@ def test_a_file_that_is_no_report_is_no_baseline(tmp_path, text):
         (["--tolerance", "0.1"], "is not like logits=1e-3"),
         (["--tolerance", "y=nan"], "not a number from 0 up"),
         (["--tolerance", "z=1"], "The outputs are y."),
+        (["--min-cosine", "99"], "not above 0 and at most 1"),
+        (["--min-top1", "z=0.9"], "The outputs are y."),
+        (["--dim", "batch=1,"], "batch_size=1,8"),
+        (["--custom-op-library", "nonesuch.so"], "nonesuch.so is not a file"),
         (["--timeout", "0"], "not above 0"),
         (["--max-load", "-1"], "not a number from 0 up"),
         (["--baseline", "nonesuch.json"], "Cannot use nonesuch.json"),

@@ -82,7 +82,7 @@ def _unlike(case: CaseResult, before: CaseResult) -> Iterator[str]:
             if getattr(one, key) is None and getattr(other, key) is not None
         ]
         if lacking:
-            yield f"{whose} has no {', '.join(lacking)}, so the baseline does not guard that."
+            yield f"{whose} has no {', '.join(lacking)}, so that was not compared."
     if before.runtime and before.runtime != case.runtime:
         yield f"The baseline ran on ONNX Runtime {before.runtime}."
     if before.shapes and [s.inputs for s in before.shapes] != [s.inputs for s in case.shapes]:
