@@ -136,7 +136,7 @@ def _joined(pairs: Iterable[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
     type=_dimension,
     multiple=True,
     metavar="NAME=N[,N]...",
-    help="The sizes of an open dimension in generated inputs, by its symbol or as INPUT:AXIS.",
+    help="The sizes of an open dimension in generated inputs, by its name or else as INPUT:AXIS.",
 )
 @click.option(
     "--tolerance",
@@ -207,7 +207,7 @@ def _joined(pairs: Iterable[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
     "max_load_ms",
     type=_amount,
     metavar="MS",
-    help="Fail if the cold load takes longer.",
+    help="Fail if either launch's load takes longer.",
 )
 @click.option(
     "--max-latency",

@@ -31,7 +31,10 @@ class CustomOperators:
         )
         for _, path in libraries:
             if not path.is_file():
-                raise BadInputError(f"{path} is not a file. Name a library of custom operators.")
+                raise BadInputError(
+                    f"{path} is not a file. Name a library of custom operators, as FILE for this "
+                    "computer, or as in android-arm64-v8a=FILE or linux-aarch64=FILE."
+                )
         if libraries and str(host_machine()) not in dict(libraries):
             raise BadInputError(
                 "The reference needs the custom operators too. Add their build for this computer "

@@ -1,5 +1,6 @@
 """Does jobs in fresh runner processes, wherever the site is."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
@@ -16,6 +17,7 @@ from sdkgen.schema.providers import CPU, PROVIDERS
 _ENVIRONMENT = {"ORT_DISABLE_TELEMETRY": "1", "LC_ALL": "C.UTF-8"}
 # With this name, the folder above it is an NSBundle.
 _MODEL_FOLDER = "Resources"
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _Pairs = list[tuple[str, object]]
 
 
@@ -115,7 +117,7 @@ def _launch(
     if died_in_a_job or (ended.exit_code != 0 and outcomes[-1].failure is None):
         outcomes[-1].failure_kind, outcomes[-1].failure = death(ended, limits.timeout)
     for outcome in outcomes:
-        outcome.log = ended.log + (ended.system_log if outcome.failure else "")
+        outcome.log = _COLOUR.sub("", ended.log) + (ended.system_log if outcome.failure else "")
         outcome.facts["note"] += ended.notes
     return outcomes
 

@@ -6,10 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from sdkgen.cases import TIMED_RUNS, WARM_LOADS, Limits
 from sdkgen.codegen.sdk import Choices
 from sdkgen.errors import BadInputError, MissingToolError
 from sdkgen.harness.custom_operators import CustomOperators
+from sdkgen.harness.graphs.fixed_noise import NOISE_LENGTH, NOISE_OFFSET
 from sdkgen.harness.inputs.given import Data, read_samples
 from sdkgen.harness.inputs.recipe import Recipe
 from sdkgen.harness.inputs.sample import Sample
@@ -63,19 +66,28 @@ class Plan:
 
 def make_plan(subject: Subject, request: Request, runtimes: Iterable[str], scratch: Path) -> Plan:
     """`runtimes` may serve as the reference if the installed one refuses the model."""
+    if request.data and request.dims:
+        raise BadInputError("--dim sizes generated inputs, and --data replaces them. Give one.")
     opted_in = request.choices.options.get("use_extensions")
     operators = CustomOperators.of(subject, request.custom_op_libraries, opted_in)
-    inputs, notes = _inputs(subject, request)
-    compared = subject
-    if subject.random_outputs and subject.has_graph:
+    compared, notes = subject, []
+    if subject.random_outputs and subject.can_have_twin:
         twin = read_subject(save_twin(subject.path, scratch / "twin"))
-        compared = replace(twin, random_outputs=frozenset())
+        compared = replace(twin, index_ranges={**twin.index_ranges, NOISE_OFFSET: NOISE_LENGTH})
         notes.append(
             f"The model is random, so {quoted(sorted(subject.random_outputs))} was compared in a "
-            "twin that reads the same weights and has fixed values for its noise."
+            "twin that reads the same weights and has repeatable noise."
         )
-        if not isinstance(inputs, Recipe):
-            inputs = [_without(sample, subject.random_outputs) for sample in inputs]
+    inputs: Recipe | list[Sample]
+    if request.data:
+        inputs, strays = read_samples(request.data, subject.spec)
+        notes += [f"Left out of the data: {quoted(map(str, strays))}."] if strays else []
+        if compared is not subject:
+            inputs = [_for_twin(sample, number, subject) for number, sample in enumerate(inputs)]
+    else:
+        fixed = request.choices.options.get("dimensions", {})
+        dims = {name: [size] for name, size in fixed.items()} | dict(request.dims)
+        inputs = Recipe.of(compared.spec, compared.index_ranges, dims)
     if operators.uses_extensions and not opted_in:
         notes.append(
             "It ran with onnxruntime-extensions. The app needs that package too, and the option "
@@ -93,20 +105,11 @@ def make_plan(subject: Subject, request: Request, runtimes: Iterable[str], scrat
     return Plan(request, subject, compared, expectation, runtime, operators, tuple(notes))
 
 
-def _inputs(subject: Subject, request: Request) -> tuple[Sequence[Sample] | Recipe, list[str]]:
-    if not request.data:
-        fixed = request.choices.options.get("dimensions", {})
-        dims = {name: [size] for name, size in fixed.items()} | dict(request.dims)
-        return Recipe.of(subject.spec, subject.index_ranges, dims), []
-    if request.dims:
-        raise BadInputError("--dim sizes generated inputs, and --data replaces them. Give one.")
-    samples, strays = read_samples(request.data, subject.spec)
-    return samples, [f"Left out of the data: {quoted(map(str, strays))}."] if strays else []
-
-
-def _without(sample: Sample, outputs: frozenset[str]) -> Sample:
-    kept = {name: value for name, value in sample.outputs.items() if name not in outputs}
-    return replace(sample, outputs=kept, given=frozenset(kept))
+def _for_twin(sample: Sample, number: int, subject: Subject) -> Sample:
+    """The user's values for a random output had other noise."""
+    kept = {n: value for n, value in sample.outputs.items() if n not in subject.random_outputs}
+    inputs = {**sample.inputs, NOISE_OFFSET: np.array([number], np.int64)}
+    return replace(sample, inputs=inputs, outputs=kept, given=frozenset(kept))
 
 
 def _by_any_runtime(

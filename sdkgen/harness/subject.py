@@ -1,11 +1,23 @@
 """The model under verification, whose graph is read once."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sdkgen.harness.graphs.dataflow import all_nodes, in_running_order, weighted_values
-from sdkgen.harness.graphs.randomness import RANDOM_OPERATORS, random_values, remove_randomness
+from sdkgen.harness.graphs.dependencies import (
+    all_nodes,
+    in_running_order,
+    needed_for,
+    reached_from,
+    weight_readers,
+)
+from sdkgen.harness.graphs.randomness import (
+    FIRST_OPSET_FOR_A_TWIN,
+    RANDOM_OPERATORS,
+    onnx_opset,
+    random_values,
+    remove_randomness,
+)
 from sdkgen.harness.inputs.index_ranges import index_ranges
 from sdkgen.model.derived import graph_over_weights, save_derived
 from sdkgen.model.ort_operators import read_operators
@@ -27,6 +39,7 @@ class Subject:
     random_outputs: frozenset[str]
     has_graph: bool = True
     """False in the .ort format, from which no other model can be derived."""
+    can_have_twin: bool = False
 
 
 def read_subject(path: Path) -> Subject:
@@ -41,8 +54,9 @@ def read_subject(path: Path) -> Subject:
         spec,
         index_ranges(model.graph),
         frozenset(node.domain for node in all_nodes(model)),
-        outputs & weighted_values(model, nodes),
+        outputs & reached_from(nodes, is_source=weight_readers(model)),
         outputs & random_values(model, nodes),
+        can_have_twin=onnx_opset(model) >= FIRST_OPSET_FOR_A_TWIN,
     )
 
 
@@ -53,6 +67,19 @@ def _ort_subject(path: Path, spec: ModelSpec, operators: list[tuple[str, str, in
     return Subject(
         path, spec, {}, domains, outputs, outputs if is_random else frozenset(), has_graph=False
     )
+
+
+def with_weights_of_their_own(subject: Subject, outputs: Sequence[str]) -> list[str]:
+    """Those of the outputs that come from a weight which none of the model's others shows."""
+    if not outputs or not subject.has_graph:
+        return []
+    model = read_skeleton(subject.path).proto
+    nodes, reads_weights = in_running_order(model.graph), weight_readers(model)
+    others = [port.name for port in subject.spec.outputs if port.name not in outputs]
+    shown = {name for node in needed_for(nodes, others) for name in node.output}
+    own = [node for node in nodes if shown.isdisjoint(node.output)]
+    reached = reached_from(own, is_source=reads_weights)
+    return [name for name in outputs if name in reached]
 
 
 def save_twin(model: Path, folder: Path) -> Path:

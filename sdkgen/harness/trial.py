@@ -103,6 +103,8 @@ def _verified(plan: Plan, launcher: Launcher) -> CaseResult:
         if plan.has_twin:
             twin = save_twin(launcher.path, scratch / "twin")
             compared = launcher.for_derived(twin, read_model(twin))
+            if {p.name for p in compared.spec.outputs} != expectation.samples[0].outputs.keys():
+                return result.failing(Failure.MISMATCH, "The deployed model has other draws.")
             launches = _two_launches(compared, expectation, len(expectation.samples) - 1, 0)
             result = _with_twin(result, plan, launcher.case, launches)
         if result.failure == Failure.MISMATCH:
@@ -149,7 +151,7 @@ def _with_twin(
     outputs |= {o.name: o for o in result.outputs if not o.ok}
     result = replace(result, outputs=tuple(outputs.values()))
     if twin.failure:
-        return result.failing(twin.failure, f"In the twin without noise: {twin.reason}")
+        return result.failing(twin.failure, f"In the twin with repeatable noise: {twin.reason}")
     return result
 
 

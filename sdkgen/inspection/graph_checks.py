@@ -1,6 +1,7 @@
 """Faults in a graph for which every ONNX Runtime refuses it."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from onnx import GraphProto
@@ -15,6 +16,7 @@ from sdkgen.schema.element_types import BY_CODE
 def graph_findings(skeleton: Skeleton, uses: Iterable[OperatorUse]) -> Iterator[Finding]:
     for fault, names in (
         ("Nothing in the graph produces", map(repr, _undefined(skeleton.proto.graph, ()))),
+        ("More than one node produces", map(repr, _made_twice(skeleton.proto.graph))),
         ("These weights have fewer bytes than their shapes need:", _short_weights(skeleton)),
         ("ONNX does not define", _without_opset(uses)),
     ):
@@ -33,6 +35,11 @@ def _undefined(graph: GraphProto, outer: tuple[set[str], ...]) -> Iterator[str]:
             yield from _undefined(inner, (*outer, own))
     missing = (name for name in used - own if not any(name in scope for scope in outer))
     yield from sorted(missing, key=repr)
+
+
+def _made_twice(graph: GraphProto) -> Iterator[str]:
+    counts = Counter(name for node in graph.node for name in node.output if name)
+    return (name for name, count in counts.items() if count > 1)
 
 
 def _short_weights(skeleton: Skeleton) -> Iterator[str]:

@@ -6,7 +6,15 @@ from typing import NamedTuple
 from onnx import IR_VERSION, AttributeProto, NodeProto, TensorProto, checker, defs
 
 from sdkgen.inspection.findings import MOST_NAMED, Finding, listing
-from sdkgen.inspection.operators import OperatorUse, PlacedNode, formal_for, schema_of, text_of
+from sdkgen.inspection.operators import (
+    ONNX_DOMAIN,
+    OperatorUse,
+    PlacedNode,
+    formal_for,
+    schema_of,
+    stated_type,
+    text_of,
+)
 
 _NEWEST_OPSETS = {domain: last for domain, (_, last) in defs.C.schema_version_map().items()}
 _EXPORT_AGAIN = "Export the model again, or correct the node."
@@ -35,7 +43,7 @@ class NodeChecker:
         outline = _outline(placed.node)
         if (key := (placed.use, outline)) not in self._verdicts:
             self._verdicts[key] = _fault_of(placed, outline)
-        if fault := self._verdicts[key]:
+        if fault := self._verdicts[key] or _cast_fault(placed):
             self._labels.setdefault(fault, []).append(placed.label)
 
     def findings(self) -> Iterator[Finding]:
@@ -117,6 +125,20 @@ def _type_fault(placed: PlacedNode, schema: defs.OpSchema) -> _Fault | None:
                     "Export the model again, or cast those values to one type.",
                 )
     return None
+
+
+def _cast_fault(placed: PlacedNode) -> _Fault | None:
+    """Converters to float16 often leave a declared type behind."""
+    node, use = placed.node, placed.use
+    if (use.domain, use.name, use.place) != (ONNX_DOMAIN, "Cast", "") or not node.output:
+        return None
+    made, declared = stated_type(node), placed.types.get(node.output[0])
+    if not made or made == declared:
+        return None
+    return _Fault(
+        f"it makes {made}, and the model declares that value as {declared}",
+        "Export the model again, or correct the declared type.",
+    )
 
 
 def _without_tensor(type_name: str) -> str:

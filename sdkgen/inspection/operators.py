@@ -144,7 +144,7 @@ def _use_of(node: NodeProto, domain: str, name: str, body: _Body) -> OperatorUse
     bound = dict(types)
     for constraint, value in zip(outputs, node.output, strict=False):
         if body.types.get(value) is None:
-            body.types[value] = fixed.get(constraint) or bound.get(constraint) or _stated_type(node)
+            body.types[value] = fixed.get(constraint) or bound.get(constraint) or stated_type(node)
     return OperatorUse(domain, name, opset, types, body.place)
 
 
@@ -168,7 +168,7 @@ def _constraints(
     return inputs, outputs, fixed
 
 
-def _stated_type(node: NodeProto) -> str | None:
+def stated_type(node: NodeProto) -> str | None:
     for attribute in node.attribute:
         if (node.op_type, attribute.name) == ("Cast", "to"):
             return _TYPE_NAMES.get(attribute.i)

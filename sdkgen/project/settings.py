@@ -1,5 +1,6 @@
 """The keys of sdkgen.toml. docs/configuration.md describes them."""
 
+from dataclasses import fields, replace
 from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
@@ -74,8 +75,8 @@ class Checks(Table):
     @property
     def limits(self) -> Limits:
         tolerances = {name: Tolerance(*amounts) for name, amounts in self.tolerances.items()}
-        budgets = (self.max_heap, self.max_private, self.timeout, self.max_load_ms)
-        return Limits(*budgets, self.max_latency_ms, tolerances, self.min_cosine, self.min_top1)
+        same = {field.name: getattr(self, field.name) for field in fields(Limits)}
+        return replace(Limits(**same), tolerances=tolerances)
 
 
 class Verification(Checks):

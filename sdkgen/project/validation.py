@@ -17,9 +17,14 @@ _ANY_NAME = "NAME"
 _Place = tuple[str, ...]
 
 
-def validated(settings: Mapping[str, Any], file: Path | None = None) -> Project:
+def validated(
+    settings: Mapping[str, Any], file: Path | None = None, *, strict: bool = True
+) -> Project:
+    """Unless it is `strict`, a number may be of any type that holds it, such as numpy's."""
     try:
-        return Project.model_validate(settings, context=file and {"folder": file.parent})
+        return Project.model_validate(
+            settings, strict=strict, context=file and {"folder": file.parent}
+        )
     except ValidationError as invalid:
         prefix = f"{file}: " if file else ""
         lines = (printable(prefix + _explained(error)) for error in invalid.errors())

@@ -1,6 +1,6 @@
 """The kinds of value in a project's settings."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -63,7 +63,7 @@ def _list(value: object) -> object:
 
 
 def as_list(value: object) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [value]
+    return list(value) if isinstance(value, list | tuple | range | Iterator) else [value]
 
 
 Location = Annotated[Path, BeforeValidator(_location)]

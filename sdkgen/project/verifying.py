@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
+from typing import Any
 
 from sdkgen.cases import Case, default_binding
 from sdkgen.errors import BadInputError
@@ -11,7 +13,7 @@ from sdkgen.harness.judging.baseline import against_baseline, read_baseline
 from sdkgen.harness.results import CaseResult, Report
 from sdkgen.harness.subject import Subject, read_subject
 from sdkgen.project.layers import checks_of, require_models
-from sdkgen.project.settings import ModelSettings, Project
+from sdkgen.project.settings import Checks, ModelSettings, Project, Verification
 
 
 def verify(project: Project) -> Report:
@@ -25,19 +27,16 @@ def verify(project: Project) -> Report:
     devices = verification.chosen_devices(settings.devices)
     results: list[CaseResult] = []
     for name, model in models.items():
+        checks, wanted = checks_of(project, model), _cases(project, model, devices)
         try:
-            cases = _verify_model(project, model, subjects[name], _cases(project, model, devices))
+            cases = verify_cases(model, checks, subjects[name], wanted, templates=project.templates)
         except BadInputError as error:
             if len(models) == 1:
                 raise
             raise BadInputError(f"{name}: {error}") from None
         results += [replace(case, model=name) for case in cases] if len(models) > 1 else cases
     report = Report(", ".join(str(model.path) for model in models.values()), tuple(results))
-    if baseline is not None:
-        return against_baseline(report, baseline, settings.max_regression)
-    if "max_regression" in settings.model_fields_set:
-        return replace(report, notes=("--max-regression was not applied: there is no --baseline.",))
-    return report
+    return guarded(report, baseline, settings)
 
 
 def _cases(project: Project, model: ModelSettings, devices: list[str]) -> list[Case]:
@@ -65,26 +64,28 @@ def _runtimes(project: Project, device: str) -> Sequence[str | None]:
     return [verification.pinned_runtime(device, project.runtime)]
 
 
-def _verify_model(
-    project: Project, model: ModelSettings, subject: Subject, cases: list[Case]
+def verify_cases(
+    model: ModelSettings, checks: Checks, subject: Subject | Path, cases: list[Case], **more: Any
 ) -> list[CaseResult]:
-    checks, choices = checks_of(project, model), model.choices
-    report = verification.verify(
-        subject,
-        cases,
-        limits=checks.limits,
-        data=checks.data or (),
-        dims=checks.dims,
-        runs=checks.runs,
-        warm_loads=checks.warm_loads,
-        custom_op_libraries=checks.custom_op_libraries,
-        profile=checks.profile,
-        find_wrong_node=checks.find_wrong_node,
-        choices=choices,
-        templates=project.templates,
-    )
-    untried = [p for p in choices.options.get("providers", ()) if p not in project.verify.providers]
+    """`more` are further fields of the harness's request, or replace those of `checks`."""
+    own = ("dims", "runs", "warm_loads", "custom_op_libraries", "profile", "find_wrong_node")
+    how = {key: getattr(checks, key) for key in own}
+    how |= {"limits": checks.limits, "data": checks.data or (), "choices": model.choices, **more}
+    report = verification.verify(subject, cases, **how)
+    tried = {case.provider for case in cases}
     notes = [
-        f"No case ran on {p}, which the model's options name. Add --provider {p}." for p in untried
+        f"No case ran on {provider}, which the model's options name. Add it as a provider."
+        for provider in model.choices.options.get("providers", ())
+        if provider not in tried
     ]
     return [case.noting(*notes) for case in report.cases]
+
+
+def guarded(
+    report: Report, baseline: Sequence[CaseResult] | None, settings: Verification
+) -> Report:
+    if baseline is not None:
+        return against_baseline(report, baseline, settings.max_regression)
+    if "max_regression" in settings.model_fields_set:
+        return replace(report, notes=("--max-regression was not applied: there is no --baseline.",))
+    return report

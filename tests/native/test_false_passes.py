@@ -1,6 +1,7 @@
 """What `verify` must not pass, and what it must."""
 
 import numpy as np
+import onnx
 import onnxruntime
 import pytest
 
@@ -18,7 +19,9 @@ def saved(disk_path):
     return lambda proto, name="model": models.save(proto, disk_path / f"{name}.onnx")
 
 
-@pytest.mark.parametrize("make", ["tiny_outputs", "logarithm", "noisy", "sampling"])
+@pytest.mark.parametrize(
+    "make", ["tiny_outputs", "logarithm", "noisy", "sampling", "dropping", "drawing"]
+)
 def test_the_right_weights_pass_and_others_fail(saved, make):
     model, other = (saved(getattr(deceptive, make)(seed), seed) for seed in (0, 1))
 
@@ -33,6 +36,16 @@ def test_a_coin_passes_whichever_way_it_falls(saved):
     [case] = verify(saved(deceptive.coin()), runs=40).cases
 
     assert (case.status, case.compared_runs) == ("passed", 44), case.reason
+
+
+def test_a_coin_that_is_never_tossed_fails(saved):
+    fixed = deceptive.coin()
+    fixed.graph.node[0].CopyFrom(models.node("ArgMax", ["x"], ["side"], axis=1))
+    fixed.graph.node.append(models.node("Cast", ["side"], ["y"], to=onnx.TensorProto.INT32))
+
+    [case] = verify(saved(deceptive.coin()), deployed=saved(fixed, "fixed")).cases
+
+    assert case.reason == "The deployed model has other draws."
 
 
 def test_a_comparison_that_no_input_fills_does_not_pass(saved):
@@ -54,7 +67,7 @@ def test_without_a_project_it_runs_twice_on_the_pinned_runtime_in_every_binding(
         assert (case.runtime, case.requested_runtime) == (DEFAULT_RUNTIME, None)
         assert [(item.inputs["x"], item.runs) for item in case.shapes] == [
             ((300, 256), 8),
-            ((1, 256), 7),
+            ((1, 256), 8),
         ]
         assert case.compared_runs == 16
         assert case.relaunch_load_ms > 0

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sdkgen.cases import Case
-from sdkgen.harness.graphs.dataflow import nested_nodes
+from sdkgen.harness.graphs.dependencies import nested_nodes
 from sdkgen.harness.launcher import harness_sdk
 from sdkgen.harness.verification import verify
 from sdkgen.model.reader import read_model

@@ -2,10 +2,12 @@
 
 import numpy as np
 from onnx import numpy_helper
+from onnxruntime.quantization import quantize_dynamic
 
 from sdkgen.cases import Case
 from sdkgen.harness.verification import verify
 from tests.rigs import models
+from tests.rigs.downloads import minilm
 from tests.rigs.models import node
 
 
@@ -49,6 +51,15 @@ def test_rounding_in_a_kernel_that_only_the_reference_has_is_no_fault(disk_path)
 
     assert case.status == "passed", case.reason
     assert "So the reference was 1.24.2" in case.notes[-1]
+
+
+def test_a_dynamically_quantized_minilm_passes(disk_path):
+    """One integer that two versions round differently spreads to the whole output."""
+    quantize_dynamic(minilm(), disk_path / "m.onnx")
+
+    report = verify(disk_path / "m.onnx")
+
+    assert report.ok, report.problems()
 
 
 def test_a_fault_of_one_runtime_version_fails_and_is_blamed_on_it(disk_path):

@@ -99,6 +99,7 @@ def test_inputs_that_give_nan_are_replaced(plan):
         (deceptive.always_nan, "make all of 'y' NaN"),
         (deceptive.detector, "leave 'found' empty or zero"),
         (deceptive.saturated, "All inputs give the same 'y'"),
+        (lambda: deceptive.constant_class(True), "All inputs give the same 'label'"),
     ],
 )
 def test_a_comparison_that_stays_empty_is_a_gap(plan, make, words):
@@ -106,6 +107,20 @@ def test_a_comparison_that_stays_empty_is_a_gap(plan, make, words):
 
     assert words in gap
     assert "--data" in advice
+
+
+def test_a_constant_class_beside_its_own_odds_is_no_gap(plan):
+    assert plan(deceptive.constant_class(False)).expectation.gaps == ()
+
+
+def test_an_output_that_an_empty_cache_leaves_empty_gets_a_filled_one(plan):
+    past = tensor("past", shape=["past_length", models.WIDTH])
+    nodes = [node("MatMul", ["past", "w"], ["y"])]
+
+    planned = plan(models.model(nodes, [past], [tensor("y")], [models.weight("w", 0)]))
+
+    assert planned.expectation.gaps == ()
+    assert "caches hold 4 tokens" in planned.notes[0]
 
 
 def test_a_constant_output_that_no_weight_decides_is_no_gap(plan):
@@ -151,8 +166,10 @@ def test_a_twin_has_no_randomness_left_wherever_it_was(plan):
     assert planned.expectation.gaps == ()
     sample, twin = planned.expectation.samples[0], planned.compared
     np.testing.assert_equal(Reference(twin.path, twin.spec).run(sample.inputs), sample.outputs)
-    assert sample.outputs["called"] == pytest.approx(np.full((1, 64), 1.618))
-    assert (sample.outputs["flips"] == (sample.inputs["x"] > 0)).all()
+    called, flips = sample.outputs["called"], sample.outputs["flips"]
+    assert 1 < called.min() < 1.2 < 1.8 < called.max() < 2
+    assert (flips.dtype, set(flips.flat)) == (np.int64, {0, 1})
+    assert (sample.outputs["uniform"] != planned.expectation.samples[1].outputs["uniform"]).all()
     assert "the odds of flips" in sample.outputs
 
 
@@ -166,5 +183,5 @@ def test_a_random_model_in_the_ort_format_needs_a_tolerance(tmp_path):
         request = Request(Limits(tolerances=tolerances))
         return make_plan(read_subject(tmp_path / "m.ort"), request, (), tmp_path).expectation.gaps
 
-    assert "verify the .onnx file" in gaps()[0]
+    assert "as an .onnx file" in gaps()[0]
     assert gaps(y=Tolerance(100)) == ()

@@ -104,7 +104,8 @@ def test_an_npz_is_converted_to_the_models_types(tmp_path, spec):
         ({"ids": [1], "text": ["a"], "extra": [1]}, "there is no input 'extra'"),
         ({"ids": [1.5], "text": ["a"]}, "'ids' holds float64 values that are not int64"),
         ({"ids": [1], "text": [1]}, "'text' holds int64"),
-        ({"ids": np.array([{}], object), "text": ["a"]}, "Cannot read the data"),
+        ({"ids": np.array([{}], object), "text": ["a"]}, "not a numpy file of plain"),
+        ({"ids": [1j], "text": ["a"]}, "'ids' holds complex128"),
     ],
 )
 def test_a_wrong_npz_is_refused(tmp_path, spec, arrays, words):
@@ -127,6 +128,24 @@ def test_an_npy_is_a_models_only_input(tmp_path, spec):
         sample_of(tmp_path / "one.npy", spec)
     sample = sample_of(tmp_path / "one.npy", spec_taking(tmp_path, tensor("ids", INT64)))
     assert sample.inputs["ids"].tolist() == [7]
+
+
+def test_an_input_of_another_shape_is_refused(tmp_path):
+    spec = spec_taking(tmp_path, tensor("x", FLOAT, ["n", 3]))
+
+    for shape in ((3,), (1, 4)):
+        with pytest.raises(BadInputError, match=r"and the model takes float32\[n, 3\]"):
+            sample_of({"x": np.ones(shape)}, spec)
+
+
+@pytest.mark.parametrize("name", ["output_0.npy", "y.npy", "cat_expected.npy"])
+def test_an_output_among_arrays_is_not_taken_for_a_sample(tmp_path, name):
+    spec = spec_taking(tmp_path, tensor("x"))
+    for file in ("input_0.npy", name):
+        np.save(tmp_path / file, [1.0])
+
+    with pytest.raises(BadInputError, match=f"{name} looks like an expected output"):
+        read_samples([tmp_path], spec)
 
 
 def save_set(folder, names=("", "", "")):

@@ -8,7 +8,6 @@ import pytest
 
 from sdkgen.harness.failure import Failure
 from sdkgen.harness.results import CaseResult, Report
-from sdkgen.pytest_plugin import verifier
 
 pytest_plugins = ["pytester"]
 
@@ -31,7 +30,7 @@ def run_with_fake_verify(pytester, monkeypatch):
         pytester.makepyfile(source)
         return pytester.runpytest_inprocess("-p", "no:hypothesispytest", "-n0", *options)
 
-    monkeypatch.setattr(verifier, "verify", fake_verify)
+    monkeypatch.setattr("sdkgen.harness.verification.verify", fake_verify)
     monkeypatch.delenv("ANDROID_SERIAL", raising=False)
     return run
 
@@ -81,7 +80,7 @@ def test_failures_of_a_fake_verify_read_well(run_with_fake_verify):
             "host jni path auto: Output 'y' differs.*",
             "last words",
             "*Expected the error FILE_EMPTY. The model loaded and ran.*",
-            "'much' is not a size.*",
+            "*max_heap: 'much' is not a size.*",
         ]
     )
 
@@ -123,6 +122,24 @@ def test_the_runtime_and_notes_of_a_passing_fake_verify_are_shown(run_with_fake_
     result = run_with_fake_verify("def test_it(verify_model): verify_model('noted')")
 
     result.stdout.fnmatch_lines(["sdkgen: Ran on ONNX Runtime 1.28.0.", "*test_it*: Not applied."])
+
+
+def test_a_fake_verify_takes_any_kind_of_number_and_names_each_mistake(run_with_fake_verify):
+    result = run_with_fake_verify("""
+        import numpy as np
+        def test_numbers(verify_model):
+            dims = {"a": np.int64(2), "b": range(1, 3)}
+            verify_model("good", dims=dims, max_private=1e8, tolerances={"y": np.float32(1)})
+        def test_unapplied(verify_model):
+            verify_model("good", max_regression=1, options={"providers": ["nnapi"]})
+        def test_no_files(verify_model, tmp_path): verify_model("good", data=tmp_path.glob("*"))
+        def test_typo(verify_model): verify_model("good", dim={"n": 1})
+        def test_negative(verify_model): verify_model("good", dims={"n": -1})
+    """)
+
+    result.assert_outcomes(passed=2, failed=3)
+    mistakes = ["*holds no sample*", "*no keyword dim.*dims*", "verify.dims.n: *"]
+    result.stdout.fnmatch_lines([*mistakes, "*No case ran on nnapi*", "*there is no --baseline*"])
 
 
 def test_a_fake_verify_runs_on_what_the_nearest_project_pins(run_with_fake_verify, pytester):

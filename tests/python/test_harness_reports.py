@@ -89,6 +89,14 @@ def test_noise_and_new_cases_are_no_regression(tmp_path):
     assert report.cases[1].notes == ("The baseline has no such case.",)
 
 
+def test_a_baseline_that_named_the_default_runtime_guards_a_run_that_does_not():
+    now = replace(PASSED, runtime="1.28.0")
+
+    report = against_baseline(Report("m", (now,)), [replace(now, requested_runtime="1.28.0")])
+
+    assert (report.ok, report.notes) == (True, ())
+
+
 def test_what_a_baseline_cannot_guard_is_said(tmp_path):
     shapes = (InputShapes({"x": (1,)}, 1, None),)
     before = replace(PASSED, runtime="1.32.0", shapes=shapes)

@@ -59,6 +59,7 @@ def test_similarity_is_reported(actual, expected, cosine, top1):
         ({"min_top1": {"y": 0.5}}, None),
         ({"min_top1": {"y": 0.6}}, "its top-1 agreement is 0.5, below 0.6"),
         ({"min_cosine": {"*": 0.9}, "tolerances": {"y": Tolerance(0.1)}}, "elements differ"),
+        ({"min_cosine": {"*": 0.9}, "tolerances": {"float32": Tolerance(0.1)}}, "elements differ"),
     ],
 )
 def test_similarity_can_be_the_criterion(limits, words):

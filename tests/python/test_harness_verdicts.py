@@ -43,18 +43,29 @@ def test_the_tolerance_depends_on_the_element_type(dtype, near, far):
     assert not compare_output("y", np.array(far, dtype), one).ok
 
 
-@pytest.mark.parametrize("scale", [1e-20, 1e-5, 1, 1e6])
-def test_the_usual_tolerance_follows_the_outputs_scale(scale):
-    expected = np.linspace(-scale, scale, 101, dtype=np.float32)
+@pytest.mark.parametrize(
+    ("scale", "near", "far"), [(1e-20, 5e-25, 2e-24), (1e-5, 5e-10, 2e-9), (1e6, 1, 3)]
+)
+def test_the_usual_tolerance_follows_the_outputs_scale(scale, near, far):
+    expected = np.float32(np.arange(-50, 51) / 50 * scale)
 
-    assert compare_output("y", expected + np.float32(scale * 5e-5), expected).ok
-    assert not compare_output("y", expected + np.float32(scale * 2e-4), expected).ok
+    assert compare_output("y", expected + np.float32(near), expected).ok
+    assert not compare_output("y", expected + np.float32(far), expected).ok
 
 
 def test_mask_values_do_not_widen_the_tolerance():
-    expected = np.where(np.arange(100) < 20, np.linspace(1, 2, 100), -3e38).astype(np.float32)
+    expected = np.float32(np.where(np.arange(100) < 20, np.linspace(1e-6, 2e-6, 100), -3e38))
 
-    assert not compare_output("y", expected + np.float32(0.01), expected).ok
+    assert not compare_output("y", expected + np.float32(1e-7), expected).ok
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float16])
+def test_coordinates_do_not_widen_the_tolerance_of_the_scores_beside_them(dtype):
+    boxes = np.random.default_rng(0).random((20_000, 5)) * [640, 640, 640, 640, 1]
+
+    other = boxes + np.array([0, 0, 0, 0, 0.02])
+
+    assert not compare_output("y", other.astype(dtype), boxes.astype(dtype)).ok
 
 
 def test_integers_that_doubles_cannot_tell_apart_differ():

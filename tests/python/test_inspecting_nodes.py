@@ -49,6 +49,10 @@ def with_attributes(item, *more):
 
 
 INVALID = {
+    "it makes float16, and the model declares that value as float": graph(
+        node("Cast", ["x"], ["y"], to=TensorProto.FLOAT16)
+    ),
+    "More than one node produces 'y'": graph(node("Neg", ["x"], ["y"]), node("Abs", ["x"], ["y"])),
     "Resize node that makes 'y': it does not define Resize on float16 as the input scales": graph(
         node("Resize", ["x", "", "half"], ["y"]), opset=13
     ),

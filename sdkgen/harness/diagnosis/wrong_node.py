@@ -13,7 +13,7 @@ import numpy as np
 from onnx import ModelProto, NodeProto, ValueInfoProto, helper
 
 from sdkgen.errors import SdkgenError
-from sdkgen.harness.graphs.dataflow import in_running_order, needed_for, reached_from
+from sdkgen.harness.graphs.dependencies import in_running_order, needed_for, reached_from
 from sdkgen.harness.graphs.probes import probe, with_branch_inlined
 from sdkgen.harness.judging.compare import compare_output
 from sdkgen.harness.judging.expectation import SPARE_BYTES

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from onnx import ModelProto, NodeProto, ValueInfoProto, helper
 
-from sdkgen.harness.graphs.dataflow import in_running_order, needed_for, values_read
+from sdkgen.harness.graphs.dependencies import in_running_order, needed_for, values_read
 
 
 def probe(model: ModelProto, outputs: Sequence[ValueInfoProto]) -> ModelProto:

@@ -10,8 +10,8 @@ import numpy as np
 from google.protobuf.message import DecodeError
 
 from sdkgen.errors import BadInputError
+from sdkgen.harness.inputs.onnx_data_set import read_test_data_set
 from sdkgen.harness.inputs.sample import MOST_SAMPLES, Sample
-from sdkgen.harness.inputs.test_data_set import read_test_data_set
 from sdkgen.harness.protocol.value_file import Array, Value
 from sdkgen.model.spec import ModelSpec, Port, TensorType
 
@@ -21,6 +21,7 @@ Data = Path | Mapping[str, Any]
 _ARRAY_FILES = (".npz", ".npy")
 # What Windows and macOS put into folders and archives, besides names that start with a dot.
 _LITTER = ("thumbs.db", "desktop.ini", "__macosx")
+_OUTPUT_FILE = re.compile(r"output|expected|golden", re.IGNORECASE)
 _UNREADABLE = (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile, DecodeError)
 _FORMS = (
     "Give an .npz of inputs by name, a test_data_set folder with input_0.pb and output_0.pb, "
@@ -39,6 +40,7 @@ def read_samples(data: Sequence[Data], spec: ModelSpec) -> tuple[list[Sample], l
             if not found:
                 held = f"only {', '.join(e.name for e in entries[:5])}" if entries else "nothing"
                 raise BadInputError(f"{item} has no sample: it holds {held}. {_FORMS}")
+            _refuse_outputs(found, spec)
             places += found
             strays += sorted({*entries} - {*found})
         else:
@@ -54,8 +56,21 @@ def read_samples(data: Sequence[Data], spec: ModelSpec) -> tuple[list[Sample], l
         try:
             samples.append(_read(place, spec, strays))
         except _UNREADABLE as error:
-            raise BadInputError(f"Cannot read the data in {place}: {error}. {_FORMS}") from None
+            # numpy takes any file that it does not know for a pickle.
+            why = "it is not a numpy file of plain arrays" if "pickle" in str(error) else error
+            raise BadInputError(f"Cannot read the data in {place}: {why}. {_FORMS}") from None
     return samples, strays
+
+
+def _refuse_outputs(samples: Sequence[Path], spec: ModelSpec) -> None:
+    """An output that is also a valid input would pass for one more sample, and go uncompared."""
+    names = {port.name for port in spec.outputs} - {port.name for port in spec.inputs}
+    for path in samples:
+        if path.is_file() and (path.stem in names or _OUTPUT_FILE.search(path.stem)):
+            raise BadInputError(
+                f"{path} looks like an expected output, and an {path.suffix} file can only hold "
+                "inputs. Rename it, or save the sample as input_0.pb and output_0.pb."
+            )
 
 
 def _entries(folder: Path) -> list[Path]:
@@ -119,7 +134,15 @@ def _converted(value: Any, port: Port, origin: str) -> Any:
         return value
     array: Array = np.asarray(value)
     element = port.type.element
-    if (array.dtype.kind in "OSU") == (element.kind == "String"):
+    if (shape := port.type.shape) and (
+        len(shape) != array.ndim
+        or any(isinstance(a, int) and a != b for a, b in zip(shape, array.shape, strict=True))
+    ):
+        raise BadInputError(
+            f"In {origin}, {port.name!r} has the shape {list(array.shape)}, and the model takes "
+            f"{port.type}. Save it in that shape."
+        )
+    if array.dtype.kind != "c" and (array.dtype.kind in "OSU") == (element.kind == "String"):
         with np.errstate(invalid="ignore"):
             converted = (array.astype(str) if array.dtype.kind == "S" else array).astype(
                 element.dtype

@@ -16,6 +16,7 @@ MOST_SIZES = 256
 # Vision models want a multiple of their stride, and audio models a whole frame.
 _LARGER_SIZES = (224, 256, 512, 1024)
 _HEAD_SIZES = (64, 128, 96, 80, 256, 32, 48)
+_PAST_TOKENS = 4
 _MOST_ELEMENTS = 1 << 24
 
 
@@ -51,13 +52,22 @@ class Recipe:
         sized = "".join(f", {name}={value}" for name, value in dims.items())
         return Sample(f"generated sample {seed + 1}{sized}", inputs)
 
+    def fuller(self) -> Iterator[tuple[Self, str]]:
+        """Those that may fill outputs which this one leaves empty, each with what it changes."""
+        pasts = [s for s in InputSizes(self.spec, {}).past_symbols if s not in self.sizes[0]]
+        if pasts:
+            yield self._with(pasts, _PAST_TOKENS), f"caches hold {_PAST_TOKENS} tokens"
+        for spread in list(Spread)[1:]:
+            yield replace(self, spread=spread), f"values are {spread.value}"
+
+    def _with(self, symbols: Sequence[str], size: int) -> Self:
+        return replace(self, sizes=[{**own, **dict.fromkeys(symbols, size)} for own in self.sizes])
+
     def alternatives(self) -> Iterator[Self]:
         """Those with other sizes for the dimensions that nothing decides, for a model to refuse."""
         usual = InputSizes(self.spec, self.sizes[0])
         if heads := [symbol for symbol in usual.head_symbols if symbol not in self.sizes[0]]:
-            for size in _HEAD_SIZES:
-                sizes = [chosen | dict.fromkeys(heads, size) for chosen in map(dict, self.sizes)]
-                yield replace(self, sizes=sizes)
+            yield from (self._with(heads, size) for size in _HEAD_SIZES)
         for size in _LARGER_SIZES:
             count = InputSizes(self.spec, self.sizes[0], size).element_count
             if usual.element_count < count <= _MOST_ELEMENTS:

@@ -41,12 +41,8 @@ class InputSizes:
             raise BadInputError(f"The model has no symbolic dimension {min(unknown)!r}. {known}")
         self._symbols = {**symbols, **dims}
         named = set(spec.symbols)
-        past = [
-            size
-            for symbol, size in self._symbols.items()
-            if symbol in named and _PAST_SYMBOL.search(symbol)
-        ]
-        self.past_length = max(past, default=0)
+        self.past_symbols = list(filter(_PAST_SYMBOL.search, spec.symbols))
+        self.past_length = max((self._symbols[name] for name in self.past_symbols), default=0)
         """How many tokens the caches hold."""
         tokens = next((name for name in _TOKEN_INPUTS if len(shapes.get(name, ())) > 1), None)
         if tokens is not None:

@@ -92,6 +92,15 @@ def _unlike(case: CaseResult, before: CaseResult) -> Iterator[str]:
 def _counterpart(case: CaseResult, baseline: Sequence[CaseResult]) -> CaseResult | None:
     """From the same device, or else from one of its kind, since addresses and serials change."""
     alike = [before for before in baseline if before.variant == case.variant]
+    # One of the two may have named the version that the other got by default.
+    unnamed = replace(case, requested_runtime=None).variant
+    alike += [
+        before
+        for before in baseline
+        if (replace(before, requested_runtime=None).variant, before.runtime)
+        == (unnamed, case.runtime)
+        and case.runtime
+    ]
     same_device = [before for before in alike if before.device == case.device]
     same_kind = [b for b in alike if case.device_model and b.device_model == case.device_model]
     return next(iter(same_device + same_kind), None)

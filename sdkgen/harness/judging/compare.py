@@ -29,11 +29,20 @@ def is_float(tensor: Array) -> bool:
 
 
 def scale_of(tensor: Array) -> float:
-    """The 90th percentile of the distinct magnitudes, which no outlier or mask value can raise."""
+    """The size of its larger values, but above 1 only as far as its smaller ones are.
+
+    One output may hold pixel coordinates beside scores. Only distinct magnitudes count, so that a
+    mask value is one among many.
+    """
     values = tensor[tensor != 0]
-    values = values[:: 1 + values.size // _MOST_FOR_A_SCALE].astype(np.float64)
-    magnitudes = np.unique(np.abs(values[np.isfinite(values)]))
-    return float(np.percentile(magnitudes, 90, method="lower")) if magnitudes.size else 0.0
+    # A stride would miss whole columns.
+    if values.size > _MOST_FOR_A_SCALE:
+        values = np.random.default_rng(0).choice(values, _MOST_FOR_A_SCALE)
+    magnitudes = np.unique(np.abs(values[np.isfinite(values)].astype(np.float64)))
+    if not magnitudes.size:
+        return 0.0
+    smaller, larger = np.percentile(magnitudes, [1, 90], method="lower")
+    return float(min(larger, max(1, smaller)))
 
 
 def compare_output(

@@ -1,6 +1,6 @@
 """The inputs of a verification, and the outputs that they should give."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,7 +10,7 @@ import numpy as np
 
 from sdkgen.cases import Limits
 from sdkgen.errors import BadInputError
-from sdkgen.harness.inputs.generated import Spread
+from sdkgen.harness.graphs.randomness import FIRST_OPSET_FOR_A_TWIN
 from sdkgen.harness.inputs.recipe import Recipe
 from sdkgen.harness.inputs.sample import Sample, variation_of
 from sdkgen.harness.inputs.sizes import OTHER_SIZE
@@ -63,10 +63,13 @@ def expectation_of(
     else:
         expectation = _for_given(subject, reference, inputs)
     if unsteady := _unsteady(subject, reference, expectation.samples[0], limits):
+        advice = (
+            f", or verify the model as an .onnx file of opset {FIRST_OPSET_FOR_A_TWIN} or later."
+        )
         gap = (
             f"The values of {quoted(unsteady)} cannot be compared, since onnxruntime itself "
             "changes them from run to run. Give --data that turns the noise off, or a --tolerance "
-            "above it" + ("." if subject.has_graph else ", or verify the .onnx file.")
+            "above it" + (advice if subject.random_outputs else ".")
         )
         return replace(expectation, unsteady=frozenset(unsteady), gaps=(*expectation.gaps, gap))
     return expectation
@@ -97,50 +100,29 @@ def _unsteady(subject: Subject, reference: Reference, first: Sample, limits: Lim
 
 def _for_given(subject: Subject, reference: Reference, given: Sequence[Sample]) -> Expectation:
     samples = [_answered(reference, subject, sample) for sample in given]
-    names, notes = [port.name for port in subject.spec.outputs], []
     if len(samples) == 1 and samples[0].inputs:
         with suppress(BadInputError):
             other = _answered(reference, subject, variation_of(samples[0]))
             samples += [] if emptiness.holds_nan([other]) else [other]
-    if samples[0].inputs and not emptiness.differ([s.outputs for s in samples], names):
-        notes.append(
-            "Every run should give the same outputs, so one that ignored its input would pass. "
-            "Give more --data."
-        )
+    gaps, notes = emptiness.of_given(subject, samples)
     with_files = [sample for sample in given if sample.given]
-    if lacking := [name for name in names if any(name not in s.given for s in with_files)]:
+    if lacking := [n for n in samples[0].outputs if any(n not in s.given for s in with_files)]:
         notes.append(f"The data has no file for {quoted(lacking)}, so onnxruntime computed that.")
-    weighted = [name for name in names if name in subject.weighted_outputs]
-    gaps = list(_gaps_of_numbers(samples, names))
-    if blank := emptiness.always_blank(samples, weighted):
-        # The user's data may well leave one output empty. With all so, it checks no weight.
-        is_all = all(emptiness.always_zero(samples, name) for name in weighted)
-        (gaps if is_all else notes).append(_blank(blank))
     advice = ["Give other --data."] if gaps else []
     return Expectation(samples, len(samples), gaps=(*gaps, *advice), notes=tuple(notes))
-
-
-def _gaps_of_numbers(samples: Sequence[Sample], names: Sequence[str]) -> Iterator[str]:
-    if found := emptiness.never_finite(samples, names):
-        yield f"The inputs make all of {quoted(found)} NaN or infinite, as other weights would."
-
-
-def _blank(names: Sequence[str]) -> str:
-    return f"The inputs leave {quoted(names)} empty or zero, as other weights might."
 
 
 def _for_generated(
     subject: Subject, reference: Reference, recipe: Recipe, count: int
 ) -> Expectation:
-    """With the first spread of values that leaves no comparison empty, or else the best."""
+    """With the first kind of inputs that leaves no comparison empty, or else the best."""
     tried = [_at_a_size_that_runs(subject, reference, recipe, count)]
-    sized = tried[0].recipe or recipe
-    for spread in list(Spread)[1:]:
+    for fuller, change in (tried[0].recipe or recipe).fuller():
         if not any(_flaws(tried[-1])):
             break
         with suppress(BadInputError):
-            other = _generated(subject, reference, replace(sized, spread=spread), count)
-            note = f"Generated values are {spread.value}, since the usual ones check too little."
+            other = _generated(subject, reference, fuller, count)
+            note = f"Generated {change}, since the usual ones check too little."
             tried.append(replace(other, notes=(*other.notes, note)))
     best = min(tried, key=_flaws)
     advice = ["No generated inputs do better. Give real ones with --data."] if best.gaps else []
@@ -173,16 +155,7 @@ def _generated(subject: Subject, reference: Reference, recipe: Recipe, count: in
         # A model may refuse some values, such as a divisor of zero.
         with suppress(BadInputError):
             samples.append(_answered(reference, subject, recipe.sample(number)))
-    names = [port.name for port in subject.spec.outputs]
-    weighted = [name for name in names if name in subject.weighted_outputs]
-    gaps = list(_gaps_of_numbers(samples, names))
-    if blank := emptiness.always_blank(samples, weighted):
-        gaps.append(_blank(blank))
-    groups = [[s for s in samples if s.shapes == one.shapes] for one in samples[:sizes]]
-    inputs_vary = any(emptiness.differ([s.inputs for s in g], g[0].inputs) for g in groups)
-    outputs_vary = any(emptiness.differ([s.outputs for s in g], weighted) for g in groups)
-    if weighted and inputs_vary and not outputs_vary and not gaps:
-        gaps.append(f"All inputs give the same {quoted(weighted)}, as other weights might.")
+    gaps = emptiness.of_generated(subject, samples)
     note = f"Open dimensions are {recipe.other_size}, since the model refuses {OTHER_SIZE}."
     notes = (note,) if recipe.other_size != OTHER_SIZE else ()
     required = min(2 * sizes, len(samples))

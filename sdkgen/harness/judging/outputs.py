@@ -46,7 +46,8 @@ def comparisons(
             )
             problem = verdict.reason
             if alike and _is_criterion(name, alike, limits):
-                problem = problem if name in limits.tolerances else None
+                own = {name, np.asarray(expected).dtype.name} & limits.tolerances.keys()
+                problem = problem if own else None
                 if alike.cosine < (least := _least(limits.min_cosine, name) or -1):
                     problem = f"its cosine similarity is {alike.cosine:.6g}, below {least:g}"
             yield Comparison(launch, run.title, run.sample, verdict.max_abs_error, problem, alike)
@@ -67,8 +68,10 @@ def judge_output(
         )
     elif top1 is not None and top1 < (least := _least(limits.min_top1, name) or 0):
         reason = f"its top-1 agreement is {top1:.4g}, below {least:g}"
-    worst = max(errors) if len(errors) == len(compared) else None
-    return OutputVerdict(name, reason is None, worst, reason, min(cosines, default=None), top1)
+    worst = max(errors, default=None) if len(errors) == len(compared) else None
+    if not cosines or (wrong and len(cosines) < len(compared)):
+        return OutputVerdict(name, reason is None, worst, reason)
+    return OutputVerdict(name, reason is None, worst, reason, min(cosines), top1)
 
 
 def _least(criteria: Mapping[str, float], name: str) -> float | None:

@@ -29,7 +29,7 @@ _PLAIN = re.compile(r"tensor\((float(16)?|double|bool|string|u?int(8|16|32|64))\
 
 
 class RefusedModelError(BadInputError):
-    """This version of ONNX Runtime loads the model at no level of optimization."""
+    """This version of ONNX Runtime cannot load the model, whatever its inputs."""
 
 
 class Reference:
@@ -41,10 +41,13 @@ class Reference:
         spec: ModelSpec,
         libraries: Sequence[Path] = (),
         weights: str | None = None,
+        *,
+        optimizes: bool = True,
     ) -> None:
         """`weights` is the mode of an SDK whose settings to follow."""
         self._model, self._spec = model, spec
         self._libraries, self._weights = libraries, weights
+        self._levels = _LEVELS if optimizes else _LEVELS[-1:]
 
     def tensor_outputs(self) -> list[str]:
         """Those that the runtime finds to be tensors of a type that numpy has."""
@@ -75,7 +78,7 @@ class Reference:
         refusals = []
         disabled = ["NchwcTransformer"] if self._weights == "mapped" else []
         with _plain_folder(self._model, self._spec) as path:
-            for level in _LEVELS:
+            for level in self._levels:
                 options = self._options(level)
                 try:
                     return onnxruntime.InferenceSession(
@@ -108,7 +111,7 @@ class Reference:
             try:
                 options.register_custom_ops_library(str(library.absolute()))
             except Exception as error:
-                raise BadInputError(
+                raise RefusedModelError(
                     f"Cannot register the operators of {library} on this computer: {error}\n"
                     f"Give a build for {host_machine()} that exports RegisterCustomOps."
                 ) from None

@@ -1,6 +1,6 @@
 """Tells a wrong result from a model that amplifies rounding, as quantized ones can.
 
-Such a model's outputs change within one ONNX Runtime with whether it packs weights. Only those
+Such a model's outputs change within one ONNX Runtime with whether it packs or fuses. Only those
 outputs get another reference, which comes from the version that the SDK ran on.
 """
 
@@ -24,7 +24,7 @@ from sdkgen.harness.subject import Subject
 from sdkgen.toolchain.onnx_runtime import installed_package
 from sdkgen.toolchain.pinned_python import call_with_runtime
 
-# An error within this many times what packing changes is rounding too, whatever the tolerance.
+# An error within this many times what a setting changes is rounding too, whatever the tolerance.
 _LIKE_ROUNDING = 4
 
 
@@ -52,20 +52,25 @@ def judged_twice(
         return result
     alike = mapped if result.weights == "mapped" else packed
     amplified = partial(_amplified, result, expectation, limits)
-    version, unsteady = result.runtime, amplified(mapped, packed)
+    cause, unsteady = f"{result.runtime} itself, packing the weights", amplified(mapped, packed)
     if not unsteady:
         if judge(_with_outputs(expectation, alike, wrong)).failure == Failure.MISMATCH:
             return result
-        # It may be the reference's version that rounds, in a kernel that only it has.
+        # The two versions may fuse other nodes. That of the SDK is not asked, since a fault in
+        # one of its fusions would then excuse itself.
         with suppress(SdkgenError):
-            version, unsteady = installed, amplified(*both())
+            plain = Reference(subject.path, subject.spec, libraries, "mapped", optimizes=False)
+            usual = Reference(subject.path, subject.spec, libraries)
+            outputs = ([each.run(sample, wrong) for sample in inputs] for each in (plain, usual))
+            cause, unsteady = f"{installed} itself, optimizing", amplified(*outputs)
     if not unsteady:
         return result.noting(
             f"onnxruntime {result.runtime} gives the SDK's result in Python too, so it is that "
-            f"version which differs from {installed}. Try another runtime."
+            f"version which differs from {installed}. Try another runtime, or if the difference "
+            "is small, --min-cosine."
         )
     return judge(_with_outputs(expectation, alike, unsteady)).noting(
-        f"The model amplifies rounding: in onnxruntime {version} itself, packing the weights "
+        f"The model amplifies rounding: in onnxruntime {cause} "
         f"changes {quoted(unsteady)} by up to {max(unsteady.values()):.2g}. So the reference was "
         f"{result.runtime} with {result.weights} weights. Another processor may differ as much: "
         "use --min-cosine or --min-top1 there."
@@ -76,14 +81,14 @@ def _amplified(
     result: CaseResult,
     expectation: Expectation,
     limits: Limits,
-    mapped: Sequence[Values],
-    packed: Sequence[Values],
+    one: Sequence[Values],
+    other: Sequence[Values],
 ) -> dict[str, float]:
-    """The outputs whose error may be rounding, and how much packing changes each."""
+    """The outputs whose error may be rounding, and how far two settings are apart on each."""
     errors = {output.name: output.max_abs_error for output in result.outputs}
     spreads = {}
-    for name in mapped[0]:
-        scale, pairs = expectation.scales.get(name), zip(mapped, packed, strict=True)
+    for name in one[0]:
+        scale, pairs = expectation.scales.get(name), zip(one, other, strict=True)
         gaps = [compare_output(name, a[name], b[name], limits.tolerances, scale) for a, b in pairs]
         spread = max(_size(gap.max_abs_error) for gap in gaps)
         if not all(gap.ok for gap in gaps) or _size(errors[name]) < _LIKE_ROUNDING * spread:

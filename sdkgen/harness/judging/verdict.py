@@ -8,6 +8,7 @@ import numpy as np
 
 from sdkgen.cases import WEIGHTS, Case, Limits
 from sdkgen.harness.failure import Failure
+from sdkgen.harness.graphs.fixed_noise import NOISE_OFFSET
 from sdkgen.harness.inputs.sample import Sample
 from sdkgen.harness.judging.budgets import excesses, unapplied
 from sdkgen.harness.judging.expectation import Expectation
@@ -97,12 +98,13 @@ def _measured(case: Case, launches: Sequence[Outcome]) -> CaseResult:
 
 def _shapes(launches: Sequence[Outcome], samples: Sequence[Sample]) -> tuple[InputShapes, ...]:
     """Only the first launch's timed runs give times, as they do for the case's own figures."""
-    keys = [tuple(sample.shapes.items()) for sample in samples]
+    keys = [tuple(item for item in s.shapes.items() if item[0] != NOISE_OFFSET) for s in samples]
     counts: dict[tuple[tuple[str, tuple[int, ...]], ...], int] = defaultdict(int)
     times = defaultdict(list)
     for outcome in launches:
-        for turn, time in enumerate(outcome.numbers("first_run_ms") + outcome.numbers("run_ms")):
-            counts[key := keys[turn % len(keys)]] += 1
-            if turn and outcome is launches[0]:
-                times[key].append(time)
+        runs = sum(len(outcome.facts[key]) for key in ("first_run_ms", "run_ms", "warm_load_ms"))
+        for turn in range(runs):
+            counts[keys[turn % len(keys)]] += 1
+    for turn, time in enumerate(launches[0].numbers("run_ms"), start=1):
+        times[keys[turn % len(keys)]].append(time)
     return tuple(InputShapes(dict(key), n, _milliseconds(times[key])) for key, n in counts.items())

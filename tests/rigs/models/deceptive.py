@@ -5,7 +5,7 @@ Where one takes a seed, another seed gives the same graph with other weights.
 
 import numpy as np
 from onnx import TensorProto, helper
-from onnx.numpy_helper import from_array
+from onnx.numpy_helper import from_array, to_array
 
 from tests.rigs.models import FLOAT, INT64, model, node, tensor, weight
 
@@ -86,6 +86,36 @@ def sampling(seed=0):
     nodes = [node("Mul", ["x", "w"], ["logits"]), node("Multinomial", ["logits"], ["y"])]
     weights = [_number("w", np.full(_WIDTH, 1 + seed))]
     return _of_x(nodes, weights, [tensor("y", TensorProto.INT32)])
+
+
+def dropping(seed=0):
+    """A dropout that is written out. Only the weights behind its mask change."""
+    nodes = [
+        node("MatMul", ["x", "w"], ["hidden"]),
+        node("RandomUniformLike", ["hidden"], ["noise"]),
+        node("Less", ["noise", "half"], ["is_kept"]),
+        node("Where", ["is_kept", "hidden", "x"], ["y"]),
+    ]
+    return _of_x(nodes, [_square(seed), _number("half", 0.5)], opset=9)
+
+
+def drawing(seed=0):
+    """It has no input. The seed only reorders rows, which noise of one value would not show."""
+    rows = np.roll(to_array(_square(0)), seed, axis=0)
+    nodes = [node("RandomNormal", [], ["z"], shape=[1, _WIDTH]), node("MatMul", ["z", "w"], ["y"])]
+    return model(nodes, [], [tensor("y")], [from_array(rows, "w")])
+
+
+def constant_class(has_own_weights):
+    """Its class never changes, and its scores do."""
+    nodes = [
+        node("MatMul", ["x", "w"], ["mixed"]),
+        node("Add", ["mixed", "bias"], ["y"]),
+        node("Add", ["y", "bias"], ["other"]),
+        node("ArgMax", ["other" if has_own_weights else "y"], ["label"], axis=1),
+    ]
+    weights = [_square(0), _number("bias", (np.arange(_WIDTH) == 7) * 1e4)]
+    return _of_x(nodes, weights, [tensor("y"), tensor("label", INT64)])
 
 
 def coin():

@@ -93,11 +93,12 @@ def needed_for(nodes: list[NodeProto], values: Iterable[str]) -> list[NodeProto]
     return needed[::-1]
 
 
-def weighted_values(model: ModelProto, nodes: list[NodeProto]) -> set[str]:
-    """Those that depend on something learned. `nodes` are the graph's, in running order."""
-
-    weights = (tensor.name for tensor in model.graph.initializer if _is_weight(tensor))
-    return reached_from(nodes, weights, anywhere_inside(model, _holds_weights))
+def weight_readers(model: ModelProto) -> NodeTest:
+    """Tells the nodes that read or hold something learned."""
+    weights = {tensor.name for tensor in model.graph.initializer if _is_weight(tensor)}
+    return anywhere_inside(
+        model, lambda node: not weights.isdisjoint(node.input) or _holds_weights(node)
+    )
 
 
 def _holds_weights(node: NodeProto) -> bool:
