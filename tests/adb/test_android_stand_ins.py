@@ -68,6 +68,8 @@ def test_the_signed_app_passes_through_stand_in_am(phone, source, route):
 
     assert (case.status, case.route) == ("passed", route), case.reason
     assert case.java_heap_limit_bytes <= 192 * MIB
+    # Only a second launch that finds the first one's cache says this.
+    assert any("so the copy that" in note for note in case.notes) == (route == "copied")
 
 
 def test_a_stand_in_app_is_relaunched_over_its_cache_with_its_custom_operators(phone, tmp_path):

@@ -182,7 +182,7 @@ def test_an_update_of_a_stand_in_app_brings_a_compressed_assets_new_weights(kind
         assert result.status == "passed", result.reason
         # Only the cache outlives an update.
         for item in Path(site.path).rglob("*"):
-            if item.is_symlink():
+            if item.is_symlink() or item.name == "outputs":
                 item.unlink()
 
     assert len(list(Path(site.path).rglob("copy-*"))) == 1
