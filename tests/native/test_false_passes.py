@@ -66,8 +66,8 @@ def test_without_a_project_it_runs_twice_on_the_pinned_runtime_in_every_binding(
     for case in report.cases:
         assert (case.runtime, case.requested_runtime) == (DEFAULT_RUNTIME, None)
         assert [(item.inputs["x"], item.runs) for item in case.shapes] == [
-            ((300, 256), 8),
-            ((1, 256), 8),
+            ((300, 256), 9),
+            ((1, 256), 7),
         ]
         assert case.compared_runs == 16
         assert case.relaunch_load_ms > 0

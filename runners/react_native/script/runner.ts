@@ -90,12 +90,13 @@ function samplesOf(job: Job, bitsByCode: Readonly<Record<number, number>>): Samp
 
 async function loadCold(job: Job, load: Driver, next: Samples, record: Recorder): Promise<void> {
   const [last, kept] = [Number(job.one('runs')), Number(job.one('kept_runs'))];
-  const profilePrefix = job.one('profile') || undefined;
+  const profilePrefix = job.one('profile');
+  const options = profilePrefix ? { ...optionsOf(job), profilePrefix } : optionsOf(job);
   const collectsGarbage = job.one('collects_garbage') === '1';
   host.watchMemory();
   const source = sourceOf(job);
   let start = host.now();
-  const { model, run } = await load(source, { ...optionsOf(job), profilePrefix });
+  const { model, run } = await load(source, options);
   try {
     record('load_ms', host.now() - start);
     recordReport(model.loadReport, record);
