@@ -13,9 +13,9 @@ import sdkgen
 from sdkgen.cases import HOST, WEIGHTS, Case, Limits
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.harness.execution import execute
+from sdkgen.harness.launcher import harness_sdk
 from sdkgen.harness.protocol.job import Job
 from sdkgen.harness.sites.opening import open_site
-from sdkgen.harness.verification import harness_sdk
 from sdkgen.inspection.findings import Deployment
 from sdkgen.inspection.report import inspect_model
 from sdkgen.model.reader import read_model
