@@ -21,7 +21,7 @@ NEW_OPTIONS = {
     "sizes_by_name": (None, "{ a = 9 }", "std::to_string(value.at(0).second)", "9"),
     "Route": ('"in-place"', '"copied"', "std::to_string(static_cast<int>(value))", "2"),
 }
-USE_HERE = "    result_.report.source = model_.label();\n"
+USE_HERE = "  report.source = model->label();\n"
 
 
 @pytest.mark.long
@@ -30,7 +30,8 @@ def test_a_row_of_each_type_goes_from_the_project_through_each_binding_to_the_co
         for name in ("android", "core", "ios", "react_native", "runners", "sdkgen", "templates"):
             shutil.copytree(ROOT / name, copy / name)
         shutil.copy(ROOT / "LICENSE", copy)
-        table, loader = copy / "core/tables/options.toml", copy / "core/load/loader.cpp"
+        table, loader = copy / "core/tables/options.toml", copy / "core/load/load_job.cpp"
+        assert USE_HERE in loader.read_text()
         project = '[models.Net]\npath = "m.onnx"\n[models.Net.options]\n'
         for kind, (default, value, reading, _) in NEW_OPTIONS.items():
             name = f"some_{kind.lower()}"
@@ -38,7 +39,7 @@ def test_a_row_of_each_type_goes_from_the_project_through_each_binding_to_the_co
             table.write_text(
                 table.read_text() + row + (f"default = {default}\n" if default else "")
             )
-            use = f"{{ const auto& value = options_.{name}; notes_.push_back({reading}); }}\n"
+            use = f"{{ const auto& value = options.{name}; report.notes.push_back({reading}); }}\n"
             loader.write_text(loader.read_text().replace(USE_HERE, use + USE_HERE))
             project += f"{name} = {value}\n"
         (copy / "sdkgen.toml").write_text(project)
