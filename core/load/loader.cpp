@@ -77,13 +77,16 @@ void load(const std::shared_ptr<LoadJob>& job, ModelInUse& result) {
 }  // namespace
 
 std::shared_ptr<ModelInUse> load_model(Source source, const Signature& signature,
-                                       const LoadOptions& options) {
+                                       const LoadOptions& options,
+                                       std::shared_ptr<ModelFile>& tokenizer_table) {
   const auto start = std::chrono::steady_clock::now();
   Cancellation::check(options.cancellation.get());
   runtime();
   [[maybe_unused]] const auto kernel_tables = start_building_kernel_tables();
   auto result = std::make_shared<ModelInUse>();
+  const OpenByName open_by_name = source.open_weights;
   auto job = std::make_shared<LoadJob>(std::move(source), signature, options);
+  if (!signature.tokenizer_table().empty()) tokenizer_table = job->open_table(open_by_name);
   const std::uint64_t total = job->model->sizes().packable;
   advance(options, LoadStage::kPreparing, 0, total);
   try {

@@ -155,6 +155,14 @@ void PreparedModel::discard_copies() const {
   for (const auto& [name, file] : weight_files_) file->discard_copy();
 }
 
+std::shared_ptr<ModelFile> PreparedModel::open_further_file(const std::string& name,
+                                                            const OpenByName& open_by_name,
+                                                            const LoadContext& context) const {
+  std::optional<Content> content = open_by_name ? open_by_name(name) : std::nullopt;
+  if (!content) content = find_beside(*model_, name);
+  return content ? std::make_shared<ModelFile>(std::move(*content), name, context) : nullptr;
+}
+
 ModelFile& PreparedModel::weight_file(const std::string& location, const Source& source,
                                       const LoadContext& context) {
   // Some exporters write a file for each tensor, and Darwin allows a process 256 descriptors.
@@ -166,10 +174,7 @@ ModelFile& PreparedModel::weight_file(const std::string& location, const Source&
   const std::string missing =
       "The weight file " + in_quotes(name) + " of " + within_sentence(label());
   try {
-    std::optional<Content> content = source.open_weights ? source.open_weights(name) : std::nullopt;
-    if (!content) content = find_beside(*model_, name);
-    if (content) {
-      auto file = std::make_shared<ModelFile>(std::move(*content), name, context);
+    if (auto file = open_further_file(name, source.open_weights, context)) {
       if (weight_files_.size() >= kMostOpenWeightFiles) file->release_descriptor();
       return *weight_files_.emplace(name, std::move(file)).first->second;
     }

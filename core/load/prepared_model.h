@@ -57,6 +57,10 @@ class PreparedModel {
   // Says which weights are in an aligned copy.
   const std::string& layout() const { return layout_; }
   Files numbered_files() const;
+  // A file that the source gives under this name, or that lies beside the model. Else null.
+  std::shared_ptr<ModelFile> open_further_file(const std::string& name,
+                                               const OpenByName& open_by_name,
+                                               const LoadContext& context) const;
 
   const std::vector<LocatedWeight>& weights() const { return located_; }
   bool is_made_by_optimizer(const LocatedWeight& item) const;

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "../base/text.h"
+#include "../runtime/metadata.h"
 #include "../runtime/session_options.h"
 
 namespace sdkgen_core {
@@ -101,7 +102,7 @@ void hand_through(const ValuePtr& input, ValuePtr& output) {
 Session::Session(Source source, Signature signature, const LoadOptions& options)
     : signature_(std::move(signature)),
       checks_symbols_(options.check_symbolic_dimensions),
-      model_(load_model(std::move(source), signature_, options)) {
+      model_(load_model(std::move(source), signature_, options, tokenizer_table_)) {
   if (signature_.is_any()) signature_ = Signature::of(model_->current()->session.get());
   if (signature_.is_merged_decoder()) checks_symbols_ = false;
   std::map<std::string_view, std::size_t> inputs;
@@ -209,6 +210,11 @@ void Session::run_on(const ModelInUse& in_use, const ValuePtr* inputs, OutputSlo
   }
 }
 
+Entries Session::metadata() {
+  const auto lock = enter();
+  return metadata_of(model_->current()->session.get());
+}
+
 std::string Session::end_profiling() {
   const auto lock = enter();
   return take_string(query<char*>(ort().SessionEndProfiling, model_->current()->session.get(),
@@ -243,6 +249,12 @@ void Reservation::run(const ValuePtr* inputs, OutputSlot* outputs, const RunOpti
   const std::shared_lock lock(session_->in_use_);
   const auto ending = [](Reservation* ended) { ended->end(); };
   const std::unique_ptr<Reservation, decltype(ending)> ends(this, ending);
+  session_->run_on(*model_, inputs, outputs, options);
+}
+
+void Reservation::run_and_keep(const ValuePtr* inputs, OutputSlot* outputs,
+                               const RunOptions* options) {
+  if (!model_) refuse_closed();
   session_->run_on(*model_, inputs, outputs, options);
 }
 

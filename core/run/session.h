@@ -11,6 +11,7 @@
 
 #include "../base/cancellation.h"
 #include "../load/loader.h"
+#include "../source/model_file.h"
 #include "../values/value.h"
 
 namespace sdkgen_core {
@@ -34,6 +35,12 @@ class Session {
   // Both arrays follow the signature. An input that is left out is null. `options` may be null.
   void run(const ValuePtr* inputs, OutputSlot* outputs, const RunOptions* options);
 
+  // The model's own keys and values, sorted by key.
+  Entries metadata();
+
+  // The file that the signature names. Only the first call gets it.
+  std::shared_ptr<ModelFile> take_tokenizer_table() { return std::move(tokenizer_table_); }
+
   // Stops profiling and returns the path of the trace.
   std::string end_profiling();
 
@@ -53,6 +60,7 @@ class Session {
   bool checks_symbols_;
   // For each output, the input of the same name, which the graph hands through, or SIZE_MAX.
   std::vector<std::size_t> passed_through_;
+  std::shared_ptr<ModelFile> tokenizer_table_;
   std::shared_ptr<const ModelInUse> model_;
   // The report at the time of closing.
   LoadReport last_report_;
@@ -63,7 +71,8 @@ class Session {
   std::size_t awaited_reservations_ = 0;
 };
 
-// One run that is accepted now and made later, even if the model is closed in between.
+// A run, or the runs of one task, accepted now and made later, even if the model is closed in
+// between.
 class Reservation {
  public:
   // `is_awaited` promises that the run will start whichever thread `Session::close` blocks.
@@ -75,10 +84,11 @@ class Reservation {
   const Signature& signature() const { return session_->signature(); }
   // As `Session::run`. It ends the reservation, so whoever gets the result may close the model.
   void run(const ValuePtr* inputs, OutputSlot* outputs, const RunOptions* options);
-
- private:
+  // The same, but it leaves the reservation for further runs and a call to `end`.
+  void run_and_keep(const ValuePtr* inputs, OutputSlot* outputs, const RunOptions* options);
   void end();
 
+ private:
   std::shared_ptr<Session> session_;
   std::shared_ptr<const ModelInUse> model_;
   bool is_awaited_;

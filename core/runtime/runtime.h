@@ -54,6 +54,7 @@ struct Releaser {
   void operator()(OrtSessionOptions* owned) const { ort().ReleaseSessionOptions(owned); }
   void operator()(OrtRunOptions* owned) const { ort().ReleaseRunOptions(owned); }
   void operator()(OrtValue* owned) const { ort().ReleaseValue(owned); }
+  void operator()(OrtModelMetadata* owned) const { ort().ReleaseModelMetadata(owned); }
   void operator()(OrtTypeInfo* owned) const { ort().ReleaseTypeInfo(owned); }
   void operator()(OrtTensorTypeAndShapeInfo* owned) const {
     ort().ReleaseTensorTypeAndShapeInfo(owned);

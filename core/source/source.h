@@ -45,11 +45,13 @@ struct Content {
   std::string key;
 };
 
+using OpenByName = std::function<std::optional<Content>(const std::string& name)>;
+
 struct Source {
   Content model;
-  // A weight file by the name that the model gives it. If this is unset or returns nothing, the
-  // file is looked for beside the model.
-  std::function<std::optional<Content>(const std::string& name)> open_weights;
+  // A weight file by the name that the model gives it, or a tokenizer's table. If this is unset or
+  // returns nothing, the file is looked for beside the model.
+  OpenByName open_weights;
 };
 
 }  // namespace sdkgen_core

@@ -48,6 +48,10 @@ class Signature {
   void add_input(std::string name, std::string_view declaration);
   void add_output(std::string name, std::string_view declaration);
 
+  // Has the load also open this file, which it finds as it finds a weight file.
+  void set_tokenizer_table(std::string name) { tokenizer_table_ = std::move(name); }
+
+  const std::string& tokenizer_table() const { return tokenizer_table_; }
   const std::string& model_name() const { return model_name_; }
   const std::vector<Port>& inputs() const { return inputs_; }
   const std::vector<Port>& outputs() const { return outputs_; }
@@ -74,6 +78,7 @@ class Signature {
   std::string describe(const Port& port) const;
 
   std::string model_name_;
+  std::string tokenizer_table_;
   std::vector<Port> inputs_;
   std::vector<Port> outputs_;
   std::vector<std::string> symbols_;

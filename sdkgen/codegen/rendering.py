@@ -15,6 +15,7 @@ from sdkgen.schema.error_codes import ERROR_CODES
 from sdkgen.schema.options import OPTION_GROUPS
 from sdkgen.schema.providers import PROVIDERS
 from sdkgen.schema.sources import SOURCE_KINDS
+from sdkgen.tasks.spec import FEATURES
 
 Files = dict[str, str]
 """File contents by their paths, which are relative and use forward slashes."""
@@ -71,14 +72,17 @@ class Renderer:
     def sources(self, pattern: str, folder: str) -> Files:
         """The plain sources that match, under the SDK's names and inside `folder`.
 
-        The folders that a wildcard matched are kept.
+        The folders that a wildcard matched are kept. A folder that is named after a feature is
+        left out unless the SDK has that feature.
         """
         start = ROOT / posixpath.dirname(pattern.partition("*")[0])
+        unused = FEATURES - self.sdk.features
         return {
             posixpath.join(folder, self._renamed(path.relative_to(start).as_posix())): (
                 self._renamed(path.read_text(encoding="utf-8"))
             )
             for path in sorted(filter(Path.is_file, ROOT.glob(pattern)))
+            if unused.isdisjoint(path.relative_to(ROOT).parts)
         }
 
     def _renamed(self, text: str) -> str:

@@ -13,6 +13,7 @@ from sdkgen.errors import BadInputError
 from sdkgen.model.spec import ModelSpec, Port
 from sdkgen.schema.options import OptionValues
 from sdkgen.suggestions import suggestion
+from sdkgen.tasks.spec import Tasks
 
 DEFAULT_RUNTIME = "1.28.0"
 """Earlier ones leak memory or miscalculate on recent phones, and later ones bring telemetry."""
@@ -30,6 +31,7 @@ class Choices:
     """Identifiers by a port's name, or by a group's with N for the index."""
     output_names: Mapping[str, str] = field(default_factory=dict)
     options: OptionValues = field(default_factory=dict)
+    tasks: Tasks = field(default_factory=Tasks)
 
     def check(self, spec: ModelSpec) -> None:
         members_of(spec.inputs, "input", self.input_names)
@@ -52,6 +54,16 @@ class ModelClass:
     @property
     def swift_name(self) -> str:
         return f"Onnx{self.name}" if self.name in reserved.APPLE["swift_classes"] else self.name
+
+    @property
+    def tasks(self) -> Tasks:
+        return self.choices.tasks
+
+    @property
+    def picture_members(self) -> list[Member]:
+        """The member of each of `tasks.pictures`."""
+        by_name = {member.pattern: member for member in self.inputs}
+        return [by_name[picture.name] for picture in self.tasks.pictures]
 
     @cached_property
     def inputs(self) -> tuple[Member, ...]:
@@ -90,6 +102,8 @@ class Sdk:
     packaging: Packaging = field(default_factory=Packaging)
     templates: Path | None = None
     """A folder of templates that replace sdkgen's own."""
+    features: frozenset[str] = frozenset()
+    """The optional folders of sources that it has."""
 
     @property
     def namespace(self) -> str:
@@ -139,6 +153,7 @@ def plan_sdk(
         check_runtime(runtime_version),
         packaging or Packaging(),
         templates,
+        frozenset().union(*(model.tasks.features for model in classes)),
     )
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sdkgen.cache import cached_folder, digest
 from sdkgen.resources import ROOT
+from sdkgen.tasks.spec import FEATURES
 from sdkgen.toolchain.compiler import system_includes
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.onnx_runtime import ort_headers
@@ -38,7 +39,7 @@ def test_clang_format_has_nothing_to_change_in_the_cores_generated_headers(tmp_p
 
 def test_clang_tidy_finds_nothing(tmp_path):
     own = tracked("android/jni", ".clang-tidy")
-    sources = core_sources() | {path: (ROOT / path).read_text() for path in own}
+    sources = core_sources(FEATURES) | {path: (ROOT / path).read_text() for path in own}
     write_sources(tmp_path, sources)
     flags = ["-std=c++17", "-I.", *system_includes([ort_headers(), *find_jdk().include_folders])]
     settings = [version("clang-tidy"), (ROOT / ".clang-tidy").read_text()]

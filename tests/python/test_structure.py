@@ -5,6 +5,7 @@ import-linter does the same for Python's imports, from the contracts in pyprojec
 
 import posixpath
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -12,10 +13,12 @@ from sdkgen.codegen.sdk import plan_sdk
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.model.reader import read_model
 from sdkgen.resources import ROOT
+from sdkgen.tasks.spec import FEATURES
 from tests.rigs import models
 from tests.rigs.native.core import core_sources
 
 LAYERS = ("tables", "base", "onnx", "runtime", "values", "cache", "source", "load", "run")
+LAYERS += ("tasks", "text", "image")
 
 
 def wrong_includes(sources):
@@ -29,8 +32,8 @@ def wrong_includes(sources):
 
 
 def test_a_layer_of_the_core_includes_only_those_before_it():
-    assert {path.split("/")[1] for path in core_sources()} == set(LAYERS)
-    assert list(wrong_includes(core_sources())) == []
+    assert {path.split("/")[1] for path in core_sources(FEATURES)} == set(LAYERS)
+    assert list(wrong_includes(core_sources(FEATURES))) == []
 
 
 @pytest.mark.parametrize("name", ["../run/session.h", "session.h", "../../handles.h"])
@@ -43,7 +46,8 @@ def test_a_wrong_include_is_found(name):
 @pytest.mark.parametrize("folder", ["android", "ios", "react_native"])
 def test_an_app_receives_every_file_of_the_folder(folder, tmp_path):
     spec = read_model(models.save(models.arithmetic(), tmp_path / "m.onnx"))
-    render = renderer_for(plan_sdk("Sdkgen", "sdkgen.runtime", {"Net": spec}))
+    sdk = plan_sdk("Sdkgen", "sdkgen.runtime", {"Net": spec})
+    render = renderer_for(replace(sdk, features=FEATURES))
     generated = {text for target in TARGETS.values() for text in target.own_files(render).values()}
     sources = render.sources(f"{folder}/**/*", folder)
 

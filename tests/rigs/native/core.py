@@ -9,6 +9,7 @@ from sdkgen.toolchain.sources import under
 
 
 @cache
-def core_sources() -> dict[str, str]:
+def core_sources(features: frozenset[str] = frozenset()) -> dict[str, str]:
     """With the generated headers, under the names that the checkout has. Never change it."""
-    return under("sdk", core_files(renderer_for(Sdk("Sdkgen", "sdkgen.runtime", ())), "sdk"))
+    sdk = Sdk("Sdkgen", "sdkgen.runtime", (), features=features)
+    return under("sdk", core_files(renderer_for(sdk), "sdk"))
