@@ -19,7 +19,8 @@ class PictureTask {
   PictureTask(const Session& session, std::string_view description);
 
   // `input` counts the model's picture inputs only.
-  PreparedPicture prepare(std::size_t input, const Picture& picture) const;
+  PreparedPicture prepare(std::size_t input, const Picture& picture,
+                          const Cancellation* cancellation = nullptr) const;
 
   // It ends the reservation, also when it fails. `options` may be null.
   std::vector<Label> classify(Reservation& model, const Picture& picture, std::int64_t count,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,10 @@ class Labelling {
   explicit Labelling(const Json& description);
 
   // The best `count` labels of the output's first row, in order. Equal scores go by index.
-  std::vector<Label> best(const ValuePtr& output, std::size_t count) const;
+  std::vector<Label> best(const ValuePtr& output, std::int64_t count) const;
+
+  // For the caller to call before the model runs.
+  static void check_count(std::int64_t count);
 
  private:
   SmallGraph scores_;

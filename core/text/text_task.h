@@ -9,6 +9,7 @@
 
 #include "../run/session.h"
 #include "../tasks/labels.h"
+#include "token_batch.h"
 #include "tokenizer.h"
 
 namespace sdkgen_core {
@@ -25,15 +26,6 @@ struct TextOptions {
   std::optional<std::int64_t> max_tokens;
   // Rows are padded to the longest, and to at least this.
   std::int64_t pad_to = 0;
-};
-
-// Each vector holds `rows` rows of `length` numbers.
-struct TokenBatch {
-  std::size_t rows = 0;
-  std::size_t length = 0;
-  std::vector<std::int64_t> ids;
-  std::vector<std::int64_t> mask;
-  std::vector<std::int64_t> type_ids;
 };
 
 // A model's tokenizer, and its text task if it has one. Several threads may use it at once.

@@ -50,6 +50,8 @@ def generate(check: bool, force: bool, **flags: Any) -> None:
                 f"{changes.folder}: {len(changes.to_write)} written, "
                 f"{len(changes.to_remove)} removed"
             )
+    for table in map(click.format_filename, generation.tables):
+        click.echo(f"{table} is outdated" if check else f"Wrote {table}. Ship it beside the model.")
     if check and generation.changed:
         edited = any(changes.conflicts for changes in generation.changes)
         click.echo(f"Run `sdkgen generate{' --force` to discard the edits' if edited else '`'}.")

@@ -1,7 +1,7 @@
 """An SDK and its models under their final names, which is all that templates see."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from sdkgen.errors import BadInputError
 from sdkgen.model.spec import ModelSpec, Port
 from sdkgen.schema.options import OptionValues
 from sdkgen.suggestions import suggestion
+from sdkgen.tasks.descriptions import picture_description, text_description
 from sdkgen.tasks.spec import Tasks
 
 DEFAULT_RUNTIME = "1.28.0"
@@ -21,6 +22,15 @@ OLDEST_RUNTIME = (1, 22)
 
 _MOST_POSITIONAL_INPUTS = 8
 _COMPANIONS = ("", "Inputs", "Outputs", "SelectedOutputs", "Selection")
+_TASK_CLASSES = (
+    "Label",
+    "Picture",
+    "PixelFormat",
+    "PreparedPicture",
+    "TokenOptions",
+    "Tokenizer",
+    "Tokens",
+)
 
 
 @dataclass(frozen=True)
@@ -58,6 +68,14 @@ class ModelClass:
     @property
     def tasks(self) -> Tasks:
         return self.choices.tasks
+
+    @cached_property
+    def text_description(self) -> str | None:
+        return text_description(self.tasks)
+
+    @cached_property
+    def picture_description(self) -> str | None:
+        return picture_description(self.tasks)
 
     @property
     def picture_members(self) -> list[Member]:
@@ -146,6 +164,9 @@ def plan_sdk(
         classes.append(
             ModelClass(class_name, objc_name, spec, (choices or {}).get(wanted, Choices()))
         )
+    features = frozenset[str]().union(*(model.tasks.features for model in classes))
+    if features:
+        _refuse_task_classes(classes)
     return Sdk(
         sdk_name,
         names.check_package(package),
@@ -153,8 +174,18 @@ def plan_sdk(
         check_runtime(runtime_version),
         packaging or Packaging(),
         templates,
-        frozenset().union(*(model.tasks.features for model in classes)),
+        features,
     )
+
+
+def _refuse_task_classes(models: Iterable[ModelClass]) -> None:
+    taken = {name.lower(): name for name in _TASK_CLASSES}
+    for model in models:
+        if own := taken.get(model.name.lower()):
+            raise BadInputError(
+                f"An SDK that takes pictures or text has a class {own} of its own. "
+                f"Give the model another name, such as {model.name}Model."
+            )
 
 
 def check_runtime(version: str) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -59,8 +59,13 @@ def plan_changes(folder: Path, files: Files) -> Changes:
     return Changes(folder, to_write, to_remove, conflicts)
 
 
-def apply_changes(targets: list[Changes], *, force: bool = False) -> None:
-    """Changes all or nothing. If it is killed, the next run finishes the work."""
+def apply_changes(
+    targets: list[Changes], *, force: bool = False, others: Mapping[Path, bytes] | None = None
+) -> None:
+    """Changes all or nothing. If it is killed, the next run finishes the work.
+
+    `others` are files outside the targets' folders, which nobody edits.
+    """
     conflicts = [str(changes.folder / path) for changes in targets for path in changes.conflicts]
     if conflicts and not force:
         raise BadInputError(
@@ -68,6 +73,8 @@ def apply_changes(targets: list[Changes], *, force: bool = False) -> None:
             "Move them away, or pass --force to replace them:\n  " + "\n  ".join(conflicts)
         )
     with transaction() as steps:
+        for other, data in (others or {}).items():
+            steps.write(other.parent, other.name).write_bytes(data)
         for changes in targets:
             folder = changes.folder
             sweep(folder)

@@ -10,7 +10,9 @@ from sdkgen.project.validation import validated
 
 FILE_NAME = "sdkgen.toml"
 
-_QUOTED_PATH = re.compile(r'(\b(?:path|output|templates|data|baseline)[ \t]*=[ \t]*")([^"\n]*)"')
+_QUOTED_PATH = re.compile(
+    r'(\b(?:path|output|templates|data|baseline|tokenizer|labels)[ \t]*=[ \t]*")([^"\n]*)"'
+)
 _ESCAPE = re.compile(r"\\(?:\\|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
 
 

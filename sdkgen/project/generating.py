@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from sdkgen.codegen.sdk import plan_sdk
 from sdkgen.codegen.targets import TARGETS, renderer_for
@@ -12,6 +13,7 @@ from sdkgen.inspection.findings import ALLOWABLE, Deployment
 from sdkgen.inspection.report import Inspection, inspect_model
 from sdkgen.project.layers import require_models
 from sdkgen.project.settings import Project
+from sdkgen.project.tables import outdated_tables
 
 
 @dataclass(frozen=True)
@@ -19,10 +21,12 @@ class Generation:
     changes: tuple[Changes, ...]
     """One for each target."""
     inspections: Mapping[str, Inspection]
+    tables: tuple[Path, ...] = ()
+    """The tokenizers' tables that were written, or with `check` those that are outdated."""
 
     @property
     def changed(self) -> bool:
-        return any(self.changes)
+        return any(self.changes) or bool(self.tables)
 
 
 def inspect(project: Project) -> dict[str, Inspection]:
@@ -39,7 +43,7 @@ def inspect(project: Project) -> dict[str, Inspection]:
         try:
             inspections[name] = inspect_model(model.path, deployment)
             if spec := inspections[name].contents.spec:
-                model.choices.check(spec)
+                model.choices_for(spec)
         except BadInputError as refusal:
             refusals.append(refusal)
     if refusals:
@@ -58,7 +62,7 @@ def generate(project: Project, *, check: bool = False, force: bool = False) -> G
     inspections = inspect(project)
     _refuse_errors(inspections)
     specs = {key: spec for key, found in inspections.items() if (spec := found.contents.spec)}
-    choices = {key: model.choices for key, model in models.items()}
+    choices = {key: model.choices_for(specs[key]) for key, model in models.items()}
     render = renderer_for(
         plan_sdk(
             name, package, specs, project.runtime, project.packaging, choices, project.templates
@@ -68,9 +72,14 @@ def generate(project: Project, *, check: bool = False, force: bool = False) -> G
         plan_changes(output / target, TARGETS[target].files(render))
         for target in dict.fromkeys(project.targets)
     ]
-    if not check:
-        apply_changes(changes, force=force)
-    return Generation(tuple(changes), inspections)
+    tables = outdated_tables(
+        (models[key].path, text) for key in models if (text := choices[key].tasks.text)
+    )
+    if check:
+        # A table need not be committed, just as its model need not.
+        return Generation(tuple(changes), inspections, tuple(filter(Path.exists, tables)))
+    apply_changes(changes, force=force, others=tables)
+    return Generation(tuple(changes), inspections, tuple(tables))
 
 
 def _refuse_errors(inspections: Mapping[str, Inspection]) -> None:

@@ -21,7 +21,11 @@ from sdkgen.codegen.packaging import ABIS, ANDROID_RUNTIME, IOS_POD, Packaging
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME, Choices, check_runtime
 from sdkgen.codegen.targets import DEFAULT_TARGETS, TARGETS
 from sdkgen.inspection.findings import ALLOWABLE
+from sdkgen.model.spec import ModelSpec
 from sdkgen.project.options import Options, ProviderWord
+from sdkgen.project.tasks.planning import plan_tasks
+from sdkgen.project.tasks.ports import Ports
+from sdkgen.project.tasks.settings import TaskSettings
 from sdkgen.project.values import (
     Amount,
     Count,
@@ -93,7 +97,7 @@ class Verification(Checks):
     max_regression: Amount = ALLOWED_PERCENT
 
 
-class ModelSettings(Table):
+class ModelSettings(TaskSettings):
     path: Location
     inputs: dict[str, str] = {}
     outputs: dict[str, str] = {}
@@ -102,7 +106,15 @@ class ModelSettings(Table):
 
     @property
     def choices(self) -> Choices:
+        """Without the task, which only `choices_for` can decide."""
         return Choices(self.inputs, self.outputs, self.options.chosen())
+
+    def choices_for(self, spec: ModelSpec) -> Choices:
+        """Checked against the model."""
+        choices = self.choices
+        choices.check(spec)
+        ports = Ports(spec, choices.options.get("dimensions", {}))
+        return replace(choices, tasks=plan_tasks(self, ports))
 
 
 class Android(Table):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -53,7 +53,7 @@ def _tables(table: type[Table], place: _Place = ()) -> Iterator[tuple[_Place, li
     for name, field in table.model_fields.items():
         for inner in (field.annotation, *get_args(field.annotation)):
             if isinstance(inner, type) and Table in inner.__mro__:
-                steps = (name,) if inner is field.annotation else (name, _ANY_NAME)
+                steps = (name, _ANY_NAME) if get_origin(field.annotation) is dict else (name,)
                 yield from _tables(inner, (*place, *steps))
 
 
@@ -61,6 +61,8 @@ def _nearest_key(place: _Place) -> str:
     *table, key = place
     if table[:1] == ["models"]:
         table[1] = _ANY_NAME
+    if table[:3] == ["models", _ANY_NAME, "images"]:
+        table[3] = _ANY_NAME
     keys = dict(_tables(Project))
     # In TOML a key lands in whichever table was opened last, which is easy to miss.
     homes = [

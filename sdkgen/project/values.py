@@ -45,7 +45,7 @@ def _size(value: object) -> object:
         raise ValueError(str(error)) from None
 
 
-def _location(value: object, info: ValidationInfo) -> object:
+def as_location(value: object, info: ValidationInfo) -> object:
     """In a file, a path is relative to that file and may have Windows' separators."""
     if not isinstance(value, str | Path) or value == "":
         raise ValueError("Input should be a path in quotes")
@@ -66,7 +66,7 @@ def as_list(value: object) -> list[Any]:
     return list(value) if isinstance(value, list | tuple | range | Iterator) else [value]
 
 
-Location = Annotated[Path, BeforeValidator(_location)]
+Location = Annotated[Path, BeforeValidator(as_location)]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Size = Annotated[int, Field(ge=0, lt=2**53), BeforeValidator(_size)]
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]

@@ -19,6 +19,10 @@ Colour = tuple[int, int, int]
 
 BEST_LABELS = 5
 """How many labels `classify` gives unless the caller says."""
+MOST_LABELS = 90_000
+"""The core's JSON reader takes 100,000 values."""
+TABLE_SUFFIX = ".tokenizer"
+"""It follows the model's whole file name, because Android drops a raw resource's last suffix."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,28 @@
+"""Keeps each tokenizer's table beside its model."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from sdkgen.errors import BadInputError
+from sdkgen.tasks.spec import TextInput
+from sdkgen.tasks.tokenizer import compile_tokenizer
+
+
+def outdated_tables(models: Iterable[tuple[Path, TextInput]]) -> dict[Path, bytes]:
+    """The tables that are missing or differ, with what they should hold."""
+    wanted: dict[Path, bytes] = {}
+    for model, text in models:
+        table = compile_tokenizer(text.tokenizer)
+        if wanted.setdefault(model.with_name(text.table_name), table) != table:
+            raise BadInputError(
+                f"{model} is given two different tokenizers, and has room for one table. "
+                "Use a copy of the model under another name."
+            )
+    return {path: table for path, table in wanted.items() if not _holds(path, table)}
+
+
+def _holds(path: Path, table: bytes) -> bool:
+    try:
+        return path.read_bytes() == table
+    except OSError:
+        return False

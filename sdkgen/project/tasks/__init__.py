@@ -1,0 +1,1 @@
+"""The settings of a model's task, and what they mean for that model."""

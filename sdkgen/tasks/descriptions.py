@@ -1,0 +1,70 @@
+"""Tells the core a model's task. A binding only passes this text on.
+
+An SDK holds both the text and its reader, so this is no stored format.
+"""
+
+import json
+
+from sdkgen.tasks.answers import pooling_graph, scores_graph
+from sdkgen.tasks.pictures import describe_picture, picture_graphs
+from sdkgen.tasks.spec import Tasks
+
+
+def text_description(tasks: Tasks) -> str | None:
+    """For core/text/text_task.cpp."""
+    if (text := tasks.text) is None:
+        return None
+    inputs = {
+        "ids": text.ids,
+        "mask": text.mask,
+        "type_ids": text.type_ids,
+        "positions": text.positions,
+    }
+    description: dict[str, object] = {
+        "fingerprint": text.fingerprint,
+        "max_tokens": text.max_tokens,
+        "pad_id": text.pad_id,
+        "padding_side": text.padding_side,
+        "truncation_side": text.truncation_side,
+        "fixed_length": text.fixed_length,
+        "fixed_batch": text.fixed_batch,
+        "inputs": {role: name for role, name in inputs.items() if name is not None},
+    }
+    if embedding := tasks.embedding:
+        description["embedding"] = {"output": embedding.output, "graph": pooling_graph(embedding)}
+    if tasks.task == "text-classification":
+        description |= _classification(tasks)
+    return _json(description)
+
+
+def picture_description(tasks: Tasks) -> str | None:
+    """For core/image/picture_task.cpp."""
+    if not tasks.pictures:
+        return None
+    description: dict[str, object] = {"pictures": list(map(describe_picture, tasks.pictures))}
+    if tasks.task == "image-classification":
+        description |= {"input": tasks.pictures[0].name, **_classification(tasks)}
+    return _json(description)
+
+
+def graphs_of(tasks: Tasks) -> list[bytes]:
+    """The ONNX files of all the steps before and after the model."""
+    graphs = [graph for picture in tasks.pictures for graph in picture_graphs(picture)]
+    graphs += [pooling_graph(tasks.embedding)] if tasks.embedding else []
+    graphs += [scores_graph(tasks.classification)] if tasks.classification else []
+    return list(map(bytes.fromhex, graphs))
+
+
+def _classification(tasks: Tasks) -> dict[str, object]:
+    assert tasks.classification is not None
+    return {
+        "classification": {
+            "output": tasks.classification.output,
+            "graph": scores_graph(tasks.classification),
+            "labels": tasks.classification.labels,
+        }
+    }
+
+
+def _json(description: dict[str, object]) -> str:
+    return json.dumps(description, separators=(",", ":"))
