@@ -6,6 +6,7 @@ It speaks the server's few requests itself, because adbutils starts a server whe
 import os
 import select
 import socket
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -23,6 +24,7 @@ from sdkgen.sizes import MIB
 
 # The server gives a device ten seconds to answer before it replies itself.
 _REPLY_SECONDS = CONNECT_SECONDS + 5
+_FORGETTING_SECONDS = 3
 
 
 class _RefusedError(DeviceError):
@@ -101,7 +103,7 @@ class ServerBackend:
 
     def connect(self) -> None:
         listing = self._listing()
-        if self._address and (listing is None or listing.state in ("offline", "connecting")):
+        if self._address and _is_dropped(listing):
             listing = self._dial(forget_first=listing is not None)
         if listing is None:
             known = ", ".join(device.serial for device in self._server.devices()) or "none"
@@ -138,13 +140,25 @@ class ServerBackend:
             # Left alone, the server retries a dropped device only every ten seconds.
             with suppress(_RefusedError):
                 self._server.query(f"host:disconnect:{self.serial}")
-        reply = self._server.query(f"host:connect:{self.serial}")
-        if listing := self._listing():
+        deadline = time.monotonic() + _FORGETTING_SECONDS
+        while True:
+            reply = self._server.query(f"host:connect:{self.serial}")
+            listing = self._listing()
+            # The server forgets a device on another thread, and until then refuses to dial it.
+            is_stale = reply.startswith("already connected") and _is_dropped(listing)
+            if not is_stale or time.monotonic() > deadline:
+                break
+            time.sleep(0.02)
+        if listing:
             return listing
         raise DeviceNotFoundError(
             f"Nothing answers at {self.serial} ({reply}). Check the address, and that adbd "
             "listens on TCP. Wireless debugging needs `adb pair` first."
         )
+
+
+def _is_dropped(listing: Listing | None) -> bool:
+    return listing is None or listing.state in ("offline", "connecting")
 
 
 class _SocketStream:
