@@ -9,6 +9,7 @@ import click
 from sdkgen.cli import project_options as shared
 from sdkgen.project import starting
 from sdkgen.project.config_file import FILE_NAME, find_config, read_config, refuse_existing
+from sdkgen.project.tasks.settings import TASKS
 from sdkgen.project.workflow import installed_from, workflow_path, write_workflow
 
 
@@ -16,6 +17,11 @@ from sdkgen.project.workflow import installed_from, workflow_path, write_workflo
 @shared.models
 @shared.name
 @shared.package
+@click.option(
+    "--task",
+    type=click.Choice(TASKS),
+    help="In place of the task that a folder suggests. It also sets up a model given as a file.",
+)
 @shared.targets
 @shared.runtime
 @click.option(
@@ -33,9 +39,13 @@ def init(
 ) -> None:
     """Write a commented sdkgen.toml for the models, or for those in this folder.
 
+    A MODEL may be a folder from Hugging Face or optimum. It then gets a task, such as
+    text-embedding, with the settings that the folder's files give.
+
     With --ci and nothing else, a project that exists gets only the workflow.
 
     \b
+    sdkgen init all-MiniLM-L6-v2 --name MiniLm --package com.example.minilm
     sdkgen init model.onnx --name MiniLm --package com.example.minilm
     sdkgen init Encoder=e.onnx Decoder=d.onnx --name T5 --target react-native
     sdkgen init --ci github
@@ -50,10 +60,14 @@ def init(
     if not existing:
         starting.init(**settings, force=force)
         models = read_config(config).models
-        click.echo(f"Wrote {config} for {', '.join(models)}.")
+        names = (f"{key} ({model.task})" if model.task else key for key, model in models.items())
+        click.echo(f"Wrote {config} for {', '.join(names)}.")
         if not all(model.path.exists() for model in models.values()):
             click.echo("There is no model in this folder. Set its path in that file.")
-        click.echo("Next: sdkgen inspect, sdkgen generate, sdkgen verify")
+        has_task = any(model.task for model in models.values())
+        click.echo(
+            f"Next: sdkgen {'run' if has_task else 'inspect'}, sdkgen generate, sdkgen verify"
+        )
     if ci:
         path = write_workflow(config, install=ci_install, prepare=ci_prepare, force=force)
         click.echo(f"Wrote {os.path.relpath(path)}. Commit it with the generated SDKs.")

@@ -69,7 +69,7 @@ def _models(arguments: Models, project: Settings, given_name: str | None) -> Set
     stems = Counter(Path(text).stem for text in set(texts))
     models: Settings = {}
     for text in texts:
-        wanted, path = _class_and_path(text)
+        wanted, path = class_and_path(text)
         is_name = text in stored and not os.path.isfile(text)  # noqa: PTH113 (never raises)
         known = text if is_name else by_file.get(os.path.realpath(path))
         model = stored[known] if known else {"path": path}
@@ -83,7 +83,7 @@ def _models(arguments: Models, project: Settings, given_name: str | None) -> Set
     return models
 
 
-def _class_and_path(argument: str) -> tuple[str | None, Path]:
+def class_and_path(argument: str) -> tuple[str | None, Path]:
     """Reads [CLASS=]MODEL."""
     wanted, separator, path = argument.partition("=")
     if separator and wanted.isidentifier() and not os.path.exists(argument):  # noqa: PTH110

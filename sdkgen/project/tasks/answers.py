@@ -10,11 +10,11 @@ from sdkgen.tasks.spec import MOST_LABELS, Classification, Embedding
 
 EMBEDDING_OUTPUTS = ("sentence_embedding", "last_hidden_state", "token_embeddings")
 LOGITS = "logits"
-_FLOATS = ("float32", "float16", "float64")
+FLOATS = ("float32", "float16", "float64")
 
 
 def plan_embedding(settings: EmbeddingSettings, ports: Ports) -> Embedding:
-    output = ports.output(settings.output, EMBEDDING_OUTPUTS, "embedding.output", _FLOATS)
+    output = ports.output(settings.output, EMBEDDING_OUTPUTS, "embedding.output", FLOATS)
     rank = None if output.shape is None else len(output.shape)
     pooling = settings.pooling or ("none" if rank == 2 else None)
     if pooling is None:
@@ -32,7 +32,7 @@ def plan_embedding(settings: EmbeddingSettings, ports: Ports) -> Embedding:
 
 def plan_classification(settings: ClassificationSettings, ports: Ports) -> Classification:
     key = "classification.output"
-    output = ports.output(settings.output, [LOGITS], key, (*_FLOATS, "uint8"))
+    output = ports.output(settings.output, [LOGITS], key, (*FLOATS, "uint8"))
     shape = output.shape or ()
     # Some image models end in [batch, labels, 1, 1].
     sizes = [size for size in shape[len(shape) > 1 :] if size != 1]

@@ -1,0 +1,1 @@
+"""Derives a task's settings from the files that Hugging Face's libraries leave beside a model."""

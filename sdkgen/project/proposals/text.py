@@ -1,0 +1,41 @@
+"""Derives a tokenizer's settings from tokenizer_config.json and config.json."""
+
+from typing import Any
+
+from sdkgen.errors import BadInputError
+from sdkgen.project.proposals.folder import Surroundings
+
+FILE_NAME = "tokenizer.json"
+
+# transformers writes an enormous limit where it knows none.
+_NO_LIMIT_FROM = 1 << 31
+# These count positions from after the id of their padding.
+_SHIFTED_POSITIONS = ("camembert", "data2vec-text", "longformer", "mpnet", "roberta", "xlm-roberta")
+
+
+def text_settings(files: Surroundings) -> dict[str, Any]:
+    if (tokenizer := files.find(FILE_NAME)) is None:
+        raise BadInputError(
+            f"There is no {FILE_NAME} beside the model. transformers writes one with "
+            "AutoTokenizer.from_pretrained(NAME).save_pretrained(FOLDER)."
+        )
+    config = files.table("special_tokens_map.json") | files.table("tokenizer_config.json")
+    settings = {"tokenizer": tokenizer, "max_tokens": _max_tokens(files)}
+    pad_token = config.get("pad_token")
+    if pad_token is not None:
+        settings["pad_token"] = pad_token.get("content") if isinstance(pad_token, dict) else pad_token
+    return settings | {key: config.get(key, "right") for key in ("padding_side", "truncation_side")}
+
+
+def _max_tokens(files: Surroundings) -> int:
+    model = files.table("config.json")
+    positions = model.get("max_position_embeddings", model.get("n_positions"))
+    if model.get("model_type") in _SHIFTED_POSITIONS and isinstance(positions, int):
+        positions -= 2
+    limits = (
+        positions,
+        files.table("tokenizer_config.json").get("model_max_length"),
+        files.table("sentence_bert_config.json").get("max_seq_length"),
+    )
+    numbers = (limit for limit in limits if isinstance(limit, int | float))
+    return int(min((limit for limit in numbers if 0 < limit < _NO_LIMIT_FROM), default=0))
