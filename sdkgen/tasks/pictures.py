@@ -1,0 +1,60 @@
+"""Describes a picture input to core/image/picture_preparer.h."""
+
+from sdkgen.tasks.graphs import small_graph
+from sdkgen.tasks.spec import PictureInput
+
+_TYPE_NAMES = {"float32": "float", "float16": "float16", "uint8": "uint8"}
+
+
+def describe_picture(picture: PictureInput) -> dict[str, object]:
+    resize = picture.resize
+    resized_height, resized_width = (0, 0) if resize is None or isinstance(resize, int) else resize
+    return {
+        "width": picture.width,
+        "height": picture.height,
+        "has_batch": picture.has_batch,
+        "channels": picture.channels,
+        "fit": picture.fit,
+        "shorter_side": resize if isinstance(resize, int) else 0,
+        "resized_width": resized_width,
+        "resized_height": resized_height,
+        "anchor": picture.anchor,
+        "fill": list(picture.fill),
+        "background": list(picture.background),
+        "filter": picture.filter,
+        "graph": _normalising_graph(picture),
+    }
+
+
+def picture_graphs(picture: PictureInput) -> list[str]:
+    """The graphs that the description holds, in hex."""
+    return [_normalising_graph(picture)]
+
+
+def _normalising_graph(picture: PictureInput) -> str:
+    """From the resized levels, with a plane for each channel, to the model's input."""
+    channels = 1 if picture.channels == "grey" else 3
+    batch = [1] if picture.has_batch else []
+    planar = [*batch, channels, picture.height, picture.width]
+    shape = planar
+    constants = ""
+    # Each step takes the one before it as X.
+    steps = []
+    if picture.element.name != "uint8":
+        pairs = list(zip(picture.mean[:channels], picture.std[:channels], strict=True))
+        factor = ", ".join(f"{picture.scale / std:.9e}" for _, std in pairs)
+        shift = ", ".join(f"{-mean / std:.9e}" for mean, std in pairs)
+        each = f"float[{channels}, 1, 1]"
+        constants = f"<{each} factor = {{{factor}}}, {each} shift = {{{shift}}}>"
+        steps += ["Cast <to = 1> (X)", "Mul (X, factor)", "Add (X, shift)"]
+    if picture.layout == "nhwc":
+        order = [0, 2, 3, 1] if picture.has_batch else [1, 2, 0]
+        shape = [planar[axis] for axis in order]
+        steps.append(f"Transpose <perm = {order}> (X)")
+    if picture.element.name == "float16":
+        steps.append(f"Cast <to = {picture.element.code}> (X)")
+    steps = steps or ["Identity (X)"]
+    names = ["levels", *(f"step{i}" for i in range(1, len(steps))), "result"]
+    body = " ".join(f"{names[i + 1]} = {s.replace('X', names[i])}" for i, s in enumerate(steps))
+    result = f"{_TYPE_NAMES[picture.element.name]}{shape} result"
+    return small_graph(f"normalise (uint8{planar} levels) => ({result}) {constants} {{ {body} }}")

@@ -1,0 +1,37 @@
+"""Opens a tokenizer.json, and gives what planning a task needs to know of it."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+from sdkgen.errors import BadInputError
+
+
+@dataclass(frozen=True)
+class TokenizerFacts:
+    ids: dict[str, int]
+    added_to_a_text: int
+    """How many special tokens it puts around one text."""
+
+
+def open_tokenizer(path: Path) -> Tokenizer:
+    try:
+        return Tokenizer.from_str(path.read_text(encoding="utf-8-sig"))
+    except Exception as error:  # The package raises nothing more specific.
+        raise BadInputError(
+            f"{path} cannot be read as a tokenizer: {error}. Name the model's tokenizer.json."
+        ) from error
+
+
+def read_facts(path: Path) -> TokenizerFacts:
+    tokenizer = open_tokenizer(path)
+    return TokenizerFacts(tokenizer.get_vocab(), tokenizer.num_special_tokens_to_add(False))
+
+
+def fingerprint_of(path: Path) -> str:
+    """Differs between vocabularies, and not between releases of sdkgen."""
+    vocabulary = json.dumps(read_facts(path).ids, sort_keys=True)
+    return hashlib.sha256(vocabulary.encode()).hexdigest()[:32]
