@@ -20,33 +20,43 @@ from tests.rigs.downloads import minilm
 
 _SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _OPTIMUM = ("optimum-onnx==0.1.0", "onnx==1.24.*", "onnxruntime==1.32.*", "onnxscript==0.7.*")
+# Without Pillow, optimum leaves out preprocessor_config.json.
+_WITH_PICTURES = (*_OPTIMUM, "pillow==12.*")
 _GENAI = ("onnxruntime-genai==0.18.0", "onnx-ir==1.2.*", "transformers==5.*")
 TOKENS = 16
 
 
-def _export(name: str, packages: tuple[str, ...], command: Callable[[Path], list]) -> Path:
+def _run_exporter_python(packages: tuple[str, ...], arguments: list, folder: Path) -> None:
     """Each exporter has its own packages, since they need different releases of transformers."""
+    # PyPI's PyTorch would bring gigabytes of GPU libraries.
+    torch = conda_environment(
+        "pytorch-cpu 2.13.*", also=("python 3.11.*", "pip"), instead="The exporters need it."
+    )
 
-    def fill(folder: Path) -> None:
-        # PyPI's PyTorch would bring gigabytes of GPU libraries.
-        torch = conda_environment(
-            "pytorch-cpu 2.13.*", also=("python 3.11.*", "pip"), instead="The exporters need it."
-        )
+    def install(target: Path) -> None:
+        run_tool([torch / "bin/python", "-m", "venv", "--system-site-packages", target])
+        run_tool([target / "bin/python", "-m", "pip", "install", "--quiet", *packages])
 
-        def install(target: Path) -> None:
-            run_tool([torch / "bin/python", "-m", "venv", "--system-site-packages", target])
-            run_tool([target / "bin/python", "-m", "pip", "install", "--quiet", *packages])
-
-        python = cached_folder(f"exporters/{digest(*packages)}", install) / "bin/python"
-        env = {"LD_LIBRARY_PATH": str(torch / "lib"), "ORT_DISABLE_TELEMETRY": "1"}
-        run_tool([python, "-m", *command(folder)], cwd=folder, env=env)
-
-    return cached_folder(f"models/{name}-{digest(*packages)}", fill)
+    python = cached_folder(f"exporters/{digest(*packages)}", install) / "bin/python"
+    env = {"LD_LIBRARY_PATH": str(torch / "lib"), "ORT_DISABLE_TELEMETRY": "1"}
+    run_tool([python, *arguments], cwd=folder, env=env)
 
 
-def _by_optimum(repository: str, task: str) -> Path:
+def run_with_transformers(arguments: list, folder: Path) -> None:
+    """Starts the Python that has optimum, transformers and PyTorch."""
+    _run_exporter_python(_WITH_PICTURES, arguments, folder)
+
+
+def _export(name: str, packages: tuple[str, ...], command: Callable[[Path], list]) -> Path:
+    return cached_folder(
+        f"models/{name}-{digest(*packages)}",
+        lambda folder: _run_exporter_python(packages, ["-m", *command(folder)], folder),
+    )
+
+
+def _by_optimum(repository: str, task: str, packages: tuple[str, ...] = _OPTIMUM) -> Path:
     exporter = ["optimum.exporters.onnx", "--model", repository, "--task", task]
-    return _export(repository.split("/")[1], _OPTIMUM, lambda folder: [*exporter, folder])
+    return _export(repository.split("/")[1], packages, lambda folder: [*exporter, folder])
 
 
 def _converted(name: str, source: Path, convert: Callable[[Path], object]) -> Path:
@@ -73,8 +83,21 @@ def whisper_encoder_float16() -> Path:
     return _converted("whisper-encoder-float16", source, halve)
 
 
+def minilm_folder() -> Path:
+    return _by_optimum("sentence-transformers/all-MiniLM-L6-v2", "feature-extraction")
+
+
+def sst2_folder() -> Path:
+    repository = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+    return _by_optimum(repository, "text-classification")
+
+
+def resnet_folder() -> Path:
+    return _by_optimum("microsoft/resnet-50", "image-classification", _WITH_PICTURES)
+
+
 def resnet() -> Path:
-    return _by_optimum("microsoft/resnet-50", "image-classification") / "model.onnx"
+    return resnet_folder() / "model.onnx"
 
 
 def resnet_int8() -> Path:
