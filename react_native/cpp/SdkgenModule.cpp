@@ -37,7 +37,8 @@ jsi::Object SdkgenModule::close(jsi::Runtime& js, jsi::Object model, jsi::Functi
   return Task::start(js, jsInvoker_, std::move(listener), [&] {
     const auto closing = target_of<Model>(js, model);
     for (core::ValuePtr& spare : closing->spares) spare.reset();
-    return [session = closing->session](const Task&) -> Task::Result {
+    return [session = closing->session, text = std::move(closing->text),
+            pictures = std::move(closing->pictures)](const Task&) -> Task::Result {
       session->close();
       return nothing;
     };
@@ -94,6 +95,15 @@ jsi::Object SdkgenModule::endProfiling(jsi::Runtime& js, jsi::Object model) {
 jsi::Object SdkgenModule::loadReport(jsi::Runtime& js, jsi::Object model) {
   return reply_of(js,
                   [&] { return js_report(js, target_of<Model>(js, model)->session->report()); });
+}
+
+jsi::Object SdkgenModule::metadata(jsi::Runtime& js, jsi::Object model) {
+  return reply_of(js, [&] {
+    const core::Entries entries = target_of<Model>(js, model)->session->metadata();
+    return js_array(js, entries.size(), [&](std::size_t i) {
+      return js_strings(js, {entries[i].first, entries[i].second});
+    });
+  });
 }
 
 jsi::Object SdkgenModule::allocate(jsi::Runtime& js, double type, jsi::Array shape) {

@@ -13,6 +13,7 @@ Signature signature_of(jsi::Runtime& js, const jsi::Value& wire) {
   if (wire.isNull()) return Signature::any();
   const jsi::Object object = wire.asObject(js);
   Signature signature(text_at(js, object, "name"));
+  signature.set_tokenizer_table(text_at(js, object, "tokenizerTable"));
   const auto inputs = texts_at(js, object, "inputs");
   const auto outputs = texts_at(js, object, "outputs");
   for (std::size_t i = 0; i + 1 < inputs.size(); i += 2) {

@@ -7,12 +7,20 @@
 #include "core/run/session.h"
 #include "task.h"
 
+namespace sdkgen_core {
+class PictureTask;
+class TextTask;
+}  // namespace sdkgen_core
+
 namespace sdkgen_core::react {
 
 struct Model {
   std::shared_ptr<Session> session;
   // For each input, the last copy that was made of it. Used on the JavaScript thread alone.
   std::vector<ValuePtr> spares;
+  // Null unless the model has them and is open. Also for the JavaScript thread alone.
+  std::shared_ptr<const TextTask> text;
+  std::shared_ptr<const PictureTask> pictures;
 };
 
 jsi::Object js_report(jsi::Runtime& js, const LoadReport& report);

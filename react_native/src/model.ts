@@ -14,6 +14,8 @@ export interface Signature {
   readonly name: string;
   readonly inputs: readonly Member[];
   readonly outputs: readonly Member[];
+  /** A further file that the load opens, as it opens a weight file. */
+  readonly tokenizerTable?: string;
 }
 
 export interface OutputOptions<Outputs, Selected extends keyof Outputs> extends RunOptions {
@@ -37,12 +39,13 @@ function valuesByPort({ key, ports }: Member, value: unknown): unknown[] {
 }
 
 export function loadSession(
-  { name, inputs, outputs }: Signature,
+  signature: Signature,
   location: ModelLocation,
   options: LoadOptions,
 ): Promise<Session> {
   const flat = (members: readonly Member[]): string[] => members.flatMap((m) => m.ports.flat());
-  return Session.load({ name, inputs: flat(inputs), outputs: flat(outputs) }, location, options);
+  const wire = { ...signature, inputs: flat(signature.inputs), outputs: flat(signature.outputs) };
+  return Session.load(wire, location, options);
 }
 
 /** What every generated model class shares. Several may be open, and runs may overlap. */
@@ -58,6 +61,11 @@ export abstract class Model<Inputs extends object, Outputs extends object> {
   /** How the source was read, and what was mapped or copied. */
   get loadReport(): LoadReport {
     return this.session.report;
+  }
+
+  /** The keys and values that the exporter put into the loaded file, such as its labels. */
+  get metadata(): ReadonlyMap<string, string> {
+    return this.session.metadata;
   }
 
   /** Runs the model off the JavaScript thread. */

@@ -37,6 +37,7 @@ export class Session {
   readonly outputs: readonly Port[];
   private latestReport: LoadReport;
   private readonly handle: object;
+  private knownMetadata: ReadonlyMap<string, string> | undefined;
   private readonly runs = new Set<Promise<unknown>>();
   private closing: Promise<void> | undefined;
 
@@ -52,6 +53,17 @@ export class Session {
       this.latestReport = reportOf(unwrap(native().loadReport(this.handle)) as WireReport);
     }
     return this.latestReport;
+  }
+
+  /** What native code knows the model by. */
+  get openHandle(): object {
+    if (this.closing) throw new ModelError('CLOSED', 'The model is closed.');
+    return this.handle;
+  }
+
+  get metadata(): ReadonlyMap<string, string> {
+    const model = this.openHandle;
+    return (this.knownMetadata ??= new Map(unwrap(native().metadata(model)) as [string, string][]));
   }
 
   /** Without a signature, any model is taken. */
@@ -77,9 +89,8 @@ export class Session {
     outputs: readonly unknown[],
     options: RunOptions,
   ): Promise<unknown[]> {
-    if (this.closing) throw new ModelError('CLOSED', 'The model is closed.');
     const request = {
-      model: this.handle,
+      model: this.openHandle,
       inputs: this.inputs.map((port, index) => wireInput(port, inputs[index])),
       outputs: this.outputs.map((port, index) => {
         const slot = outputs[index];
@@ -88,20 +99,24 @@ export class Session {
       settings: runSettings(options),
     };
     const run = perform((tell) => native().run(request, tell), options.signal);
+    const results = (await this.keepOpenFor(run)) as WireValue<ArrayBuffer>[];
+    return results.map((wire, index) =>
+      typeof outputs[index] === 'boolean' ? valueOf(wire) : outputs[index],
+    );
+  }
+
+  /** Has `close` wait for this work. */
+  async keepOpenFor(run: Promise<unknown>): Promise<unknown> {
     this.runs.add(run);
     try {
-      const results = (await run) as WireValue<ArrayBuffer>[];
-      return results.map((wire, index) =>
-        typeof outputs[index] === 'boolean' ? valueOf(wire) : outputs[index],
-      );
+      return await run;
     } finally {
       this.runs.delete(run);
     }
   }
 
   endProfiling(): string {
-    if (this.closing) throw new ModelError('CLOSED', 'The model is closed.');
-    return unwrap(native().endProfiling(this.handle)) as string;
+    return unwrap(native().endProfiling(this.openHandle)) as string;
   }
 
   close(): Promise<void> {

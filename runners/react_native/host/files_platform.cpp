@@ -4,6 +4,14 @@
 
 #include "platform.h"
 
+#if __has_include("image/picture_decoder.h")
+#include "image/picture_decoder.h"
+
+void sdkgen_core::react::platform::with_decoded(const EncodedPicture&, const UsePicture&) {
+  throw Error(ErrorCode::kNotAPicture, "This host has no decoder. Give raw pixels.");
+}
+#endif
+
 namespace sdkgen_core::react::platform {
 
 void with_sources(const std::function<void(const Open&)>& load) {

@@ -18,7 +18,11 @@ from sdkgen.errors import BadInputError
 
 OLDEST_REACT_NATIVE = "0.81.0"
 ONNXRUNTIME_COMMON_VERSION = "1.24.3"
-_GENERATED_MODULES = ("index", "options", "providers", "settings", "source_kinds", "tables")
+_GENERATED_MODULES = (
+    *("index", "options", "providers", "settings"),
+    *("source", "source_kinds", "tables"),
+)
+_MODEL_EXTENSIONS = ("onnx", "ort", "onnx_data", "data", "weights")
 
 
 def npm_name(sdk: Sdk) -> str:
@@ -27,6 +31,7 @@ def npm_name(sdk: Sdk) -> str:
 
 def react_native_files(render: Renderer) -> Files:
     _refuse_taken_names(render.sdk)
+    tables = ["tokenizer"] if "text" in render.sdk.features else []
 
     def template(name: str, **context: object) -> str:
         return render.template(
@@ -34,6 +39,7 @@ def react_native_files(render: Renderer) -> Files:
             ts=spelling,
             npm_name=npm_name(render.sdk),
             common_version=ONNXRUNTIME_COMMON_VERSION,
+            model_extensions=[*_MODEL_EXTENSIONS, *tables],
             oldest_react_native=OLDEST_REACT_NATIVE,
             some_abis_left_out=set(render.sdk.packaging.abis) != set(ABIS),
             **context,
@@ -44,11 +50,18 @@ def react_native_files(render: Renderer) -> Files:
     return {
         **native,
         **objc_sources(render, "ios"),
-        **render.sources("react_native/ios/*", "ios"),
+        **render.sources("react_native/ios/**/*", "ios"),
         **render.sources("react_native/package/*", ""),
-        **render.sources("react_native/src/*", "src"),
+        **render.sources("react_native/src/**/*", "src"),
         **{f"src/models/{m.name}.ts": template("Model.ts", model=m) for m in render.sdk.models},
+        **{
+            f"src/models/{model.name}.tasks.ts": template("descriptions.ts", model=model)
+            for model in render.sdk.models
+            if model.tasks.features
+        },
         **{f"src/{name}.ts": template(f"{name}.ts") for name in _GENERATED_MODULES},
+        f"src/Native{render.sdk.name}Module.ts": template("NativeModule.ts"),
+        "extensions.js": template("extensions.js"),
         "android/CMakeLists.txt": template("CMakeLists.txt", units=units),
         "android/build.gradle": template("build.gradle"),
         "android/consumer-rules.pro": template("keep-rules.pro"),
@@ -73,18 +86,19 @@ def _shared_sources(render: Renderer) -> Files:
     return {
         **core_files(render, "cpp"),
         **render.sources("react_native/cpp/**/*", "cpp"),
+        f"cpp/include/{render.sdk.name}Module.h": render.template("react_native/Module.h"),
         "cpp/source_kind.h": render.template("react_native/source_kind.h"),
     }
 
 
 def _android_sources(render: Renderer) -> Files:
     java = f"{JAVA_ROOT}/{render.sdk.package.replace('.', '/')}"
-    bridge = render.sources("android/jni/*", NATIVE_ROOT)
+    bridge = render.sources("android/jni/**/*", NATIVE_ROOT)
     files = {
         **java_sources(render, "android"),
         f"{java}/ReactSources.java": render.template("react_native/ReactSources.java"),
         **{p: text for p, text in bridge.items() if not p.endswith(".map")},
         **render.sources("react_native/android/java/*", java),
-        **render.sources("react_native/android/cpp/*", NATIVE_ROOT),
+        **render.sources("react_native/android/cpp/**/*", NATIVE_ROOT),
     }
     return {f"android/{path}": text for path, text in files.items()}

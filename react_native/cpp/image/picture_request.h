@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "core/base/cancellation.h"
+#include "core/image/picture.h"
+#include "js_support.h"
+#include "source_kind.h"
+
+namespace sdkgen_core::react {
+
+// A `WirePicture` of picture.ts, in a form that any thread can use.
+class PictureRequest {
+ public:
+  PictureRequest(jsi::Runtime& js, const jsi::Object& wire);
+
+  // Calls `use` on this thread, after decoding the picture if it is a file.
+  void with_picture(const Cancellation& cancellation,
+                    const std::function<void(const Picture&)>& use) const;
+
+ private:
+  std::int64_t rotation_;
+  bool is_mirrored_;
+  // Empty for a file.
+  std::optional<Picture> pixels_;
+  SourceKind kind_ = SourceKind::kBuffer;
+  // A location, base64, or a copy of the file's bytes.
+  std::string content_;
+};
+
+}  // namespace sdkgen_core::react
