@@ -14,7 +14,7 @@ from sdkgen.harness.bindings.react_native.engine import JAVASCRIPTCORE, Engine
 from sdkgen.toolchain.compiler import Compiler, sdk_flags, system_includes
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.node import run_node
-from sdkgen.toolchain.sources import under, write_sources
+from sdkgen.toolchain.sources import under, with_includes, write_sources
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,20 @@ class HostBuild:
         return {path: text for path, text in sources.items() if not path.endswith(".cpp")}
 
     def compile(self, sources: Mapping[str, str], flags: Sequence[str] = ()) -> list[Path]:
-        return self.compiler.compile({**self.headers, **sources}, ".cpp", [*self.flags, *flags])
+        """Only the units that include the codegen's header are given its folder.
+
+        That header differs with an SDK's features, and all SDKs share the other units' objects.
+        """
+        files = {**self.headers, **sources}
+        spec = f"{self.render.sdk.name}SpecJSI.h"
+        units = [path for path in files if path.endswith(".cpp")]
+        apart = {u for u in units if any(spec in files[p] for p in with_includes(u, files))}
+
+        def objects(left_out: set[str], own_flags: list[str]) -> list[Path]:
+            kept = {path: text for path, text in files.items() if path not in left_out}
+            return self.compiler.compile(kept, ".cpp", [*own_flags, *flags])
+
+        return objects(apart, self._react_flags()) + objects(set(units) - apart, self.flags)
 
     def module_objects(self) -> list[Path]:
         compiler, sources = self.compiler, under("cpp", self.package)
