@@ -64,8 +64,8 @@ export abstract class Model<Inputs extends object, Outputs extends object> {
   }
 
   /** The keys and values that the exporter put into the loaded file, such as its labels. */
-  get metadata(): ReadonlyMap<string, string> {
-    return this.session.metadata;
+  metadata(): Map<string, string> {
+    return this.session.metadata();
   }
 
   /** Runs the model off the JavaScript thread. */

@@ -37,7 +37,6 @@ export class Session {
   readonly outputs: readonly Port[];
   private latestReport: LoadReport;
   private readonly handle: object;
-  private knownMetadata: ReadonlyMap<string, string> | undefined;
   private readonly runs = new Set<Promise<unknown>>();
   private closing: Promise<void> | undefined;
 
@@ -61,9 +60,8 @@ export class Session {
     return this.handle;
   }
 
-  get metadata(): ReadonlyMap<string, string> {
-    const model = this.openHandle;
-    return (this.knownMetadata ??= new Map(unwrap(native().metadata(model)) as [string, string][]));
+  metadata(): Map<string, string> {
+    return new Map(unwrap(native().metadata(this.openHandle)) as [string, string][]);
   }
 
   /** Without a signature, any model is taken. */

@@ -56,7 +56,7 @@ jsi::Object SdkgenModule::preparePicture(jsi::Runtime& js, jsi::Object request,
             given = picture_at(js, request)](const Task& task) -> Task::Result {
       core::PreparedPicture prepared;
       given->with_picture(*task.cancellation(), [&](const core::Picture& picture) {
-        prepared = preparer->prepare(input, picture);
+        prepared = preparer->prepare(input, picture, task.cancellation().get());
       });
       return [prepared](jsi::Runtime& later) { return js_prepared(later, prepared); };
     };

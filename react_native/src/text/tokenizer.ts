@@ -26,6 +26,8 @@ export interface Tokens {
   readonly attentionMask: Tensor<'int64'>;
   /** Which text of a pair a token belongs to. */
   readonly typeIds: Tensor<'int64'>;
+  /** Of each of the three. */
+  readonly shape: readonly [rows: number, length: number];
 }
 
 export interface TokenizerSizes {
@@ -81,11 +83,12 @@ export class Tokenizer {
       maxTokens: maxTokens === undefined ? null : wholeNumber(maxTokens, "The option 'maxTokens'"),
       padTo: wholeNumber(padTo, "The option 'padTo'"),
     });
-    const wire = unwrap(reply) as Record<keyof Tokens, WireTensor<ArrayBuffer>>;
+    const wire = unwrap(reply) as Record<Exclude<keyof Tokens, 'shape'>, WireTensor<ArrayBuffer>>;
     return {
       ids: tensorOf(wire.ids),
       attentionMask: tensorOf(wire.attentionMask),
       typeIds: tensorOf(wire.typeIds),
+      shape: wire.ids.shape,
     } as Tokens;
   }
 
