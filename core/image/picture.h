@@ -42,7 +42,8 @@ struct Picture {
   // Y, U and V, or only the first.
   std::array<Plane, 3> planes;
   // In place of `planes`, for any format but YUV. It writes `count` rows without padding, and is
-  // called on the thread that prepares the picture, for rows from top to bottom.
+  // called on the thread that prepares the picture, for rows from top to bottom. Rows that a crop
+  // leaves out are not asked for.
   std::function<void(std::size_t first, std::size_t count, std::uint8_t* rows)> read_rows;
   // Keeps the planes alive.
   std::shared_ptr<const void> owner;
@@ -75,6 +76,8 @@ struct Placement {
 
 // Throws kInvalidArgument, with the cause, unless the sizes, strides and rotation fit together.
 void check_picture(const Picture& picture);
+
+bool is_yuv(PixelFormat format);
 
 // The bytes of one pixel, or for YUV of one in the first plane.
 std::size_t bytes_per_pixel(PixelFormat format);
