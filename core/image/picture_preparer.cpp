@@ -23,7 +23,7 @@ class Canvas {
         row_length_(layout.is_transposed ? layout.y.count : layout.x.count) {
     Shape shape{static_cast<std::int64_t>(planes_), settings.height, settings.width};
     if (settings.has_batch) shape.insert(shape.begin(), 1);
-    levels_ = Value::allocate(ElementType::kUint8, shape, false);
+    levels_ = Value::allocate(ElementType::kUInt8, shape, false);
     const PixelColour& fill = settings.fill;
     for (std::size_t c = 0; c < planes_; ++c) {
       std::fill_n(plane(c), plane_size_,
