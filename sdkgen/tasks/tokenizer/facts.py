@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from tokenizers import Tokenizer
+from tokenizers import CompiledTokenizer, Tokenizer
 
 from sdkgen.errors import BadInputError
 
@@ -17,10 +17,17 @@ class TokenizerFacts:
     """How many special tokens it puts around one text."""
 
 
-def open_tokenizer(path: Path) -> Tokenizer:
+def open_tokenizer(path: Path) -> CompiledTokenizer:
+    """It neither pads nor truncates, whatever the file says."""
+    return read_tokenizer(path)[1]
+
+
+def read_tokenizer(path: Path) -> tuple[Tokenizer, CompiledTokenizer]:
     try:
-        return Tokenizer.from_str(path.read_text(encoding="utf-8-sig"))
-    except Exception as error:  # The package raises nothing more specific.
+        tokenizer = Tokenizer.from_str(path.read_text(encoding="utf-8-sig"))
+        tokenizer.padding = tokenizer.truncation = None
+        return tokenizer, tokenizer.compile()
+    except (OSError, ValueError) as error:
         raise BadInputError(
             f"{path} cannot be read as a tokenizer: {error}. Name the model's tokenizer.json."
         ) from error
@@ -28,10 +35,13 @@ def open_tokenizer(path: Path) -> Tokenizer:
 
 def read_facts(path: Path) -> TokenizerFacts:
     tokenizer = open_tokenizer(path)
-    return TokenizerFacts(tokenizer.get_vocab(), tokenizer.num_special_tokens_to_add(False))
+    return TokenizerFacts(tokenizer.get_vocab(), len(tokenizer.encode("")))
 
 
 def fingerprint_of(path: Path) -> str:
     """Differs between vocabularies, and not between releases of sdkgen."""
-    vocabulary = json.dumps(read_facts(path).ids, sort_keys=True)
-    return hashlib.sha256(vocabulary.encode()).hexdigest()[:32]
+    return fingerprint(read_facts(path).ids)
+
+
+def fingerprint(ids: dict[str, int]) -> str:
+    return hashlib.sha256(json.dumps(ids, sort_keys=True).encode()).hexdigest()[:32]

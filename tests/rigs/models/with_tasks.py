@@ -1,11 +1,10 @@
 """A project of four tiny models that take pictures or text, and whose answers are obvious."""
 
+import json
 from pathlib import Path
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
-from tokenizers import Tokenizer, decoders, normalizers, pre_tokenizers, processors
-from tokenizers.models import WordPiece
 
 from sdkgen.codegen.sdk import Sdk, plan_sdk
 from sdkgen.model.reader import read_model
@@ -55,13 +54,27 @@ images.image = {{ fit = "letterbox", fill = 114 }}
 
 
 def write_tokenizer(path: Path, vocabulary=VOCABULARY) -> Path:
-    tokenizer = Tokenizer(WordPiece({word: i for i, word in enumerate(vocabulary)}))
-    tokenizer.normalizer = normalizers.BertNormalizer()
-    tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
-    tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
-    tokenizer.decoder = decoders.WordPiece()
-    tokenizer.add_special_tokens(SPECIAL)
-    tokenizer.save(str(path))
+    """In the form that models are published in, which `tokenizers` reads and no longer writes."""
+    flags = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False)
+    steps = dict.fromkeys(("clean_text", "handle_chinese_chars", "lowercase"), True)
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [
+            {"id": i, "content": token, "special": True, **flags} for i, token in enumerate(SPECIAL)
+        ],
+        "normalizer": {"type": "BertNormalizer", "strip_accents": None, **steps},
+        "pre_tokenizer": {"type": "BertPreTokenizer"},
+        "post_processor": {"type": "BertProcessing", "sep": ["[SEP]", 3], "cls": ["[CLS]", 2]},
+        "decoder": {"type": "WordPiece", "prefix": "##", "cleanup": True},
+        "model": {
+            "type": "WordPiece",
+            "unk_token": "[UNK]",
+            "continuing_subword_prefix": "##",
+            "max_input_chars_per_word": 100,
+            "vocab": {word: i for i, word in enumerate(vocabulary)},
+        },
+    }
+    path.write_text(json.dumps(tokenizer))
     return path
 
 
