@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "base64_stream.h"
-#include "js_buffers.h"
 #include "metro_stream.h"
 #include "picture_decoder.h"
 #include "tasks/js_tasks.h"
@@ -74,11 +73,10 @@ PictureRequest::PictureRequest(jsi::Runtime& js, const jsi::Object& wire)
   }
   const jsi::Object file = wire.getPropertyAsObject(js, "file");
   kind_ = static_cast<SourceKind>(integer_at(js, file, "kind"));
-  if (kind_ != SourceKind::kBuffer) {
+  if (kind_ == SourceKind::kBuffer) {
+    bytes_ = kept(view_of(js, file.getPropertyAsObject(js, "content")));
+  } else {
     content_ = text_at(js, file, "content");
-  } else if (const View view = view_of(js, file.getPropertyAsObject(js, "content"));
-             view.size > 0) {
-    content_.assign(reinterpret_cast<const char*>(view.bytes), view.size);
   }
 }
 
@@ -99,6 +97,9 @@ void PictureRequest::with_picture(const Cancellation& cancellation,
     platform::with_decoded({SourceKind::kBuffer, bytes}, use_turned);
   } else if (kind_ == SourceKind::kBase64) {
     const std::string bytes = bytes_of_data_uri(content_);
+    platform::with_decoded({SourceKind::kBuffer, bytes}, use_turned);
+  } else if (kind_ == SourceKind::kBuffer) {
+    const std::string_view bytes(reinterpret_cast<const char*>(bytes_.bytes), bytes_.size);
     platform::with_decoded({SourceKind::kBuffer, bytes}, use_turned);
   } else {
     platform::with_decoded({kind_, content_}, use_turned);

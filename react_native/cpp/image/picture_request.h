@@ -6,7 +6,7 @@
 
 #include "core/base/cancellation.h"
 #include "core/image/picture.h"
-#include "js_support.h"
+#include "js_buffers.h"
 #include "source_kind.h"
 
 namespace sdkgen_core::react {
@@ -26,8 +26,9 @@ class PictureRequest {
   // Empty for a file.
   std::optional<Picture> pixels_;
   SourceKind kind_ = SourceKind::kBuffer;
-  // A location, base64, or a copy of the file's bytes.
+  // A location, or base64.
   std::string content_;
+  View bytes_;
 };
 
 }  // namespace sdkgen_core::react

@@ -21,6 +21,24 @@ core::Text text_of(jsi::Runtime& js, const jsi::Object& wire) {
   return text;
 }
 
+// Reads the request now. Any thread may call the result.
+auto prepare_encoding(jsi::Runtime& js, const jsi::Object& request) {
+  const jsi::Array given = array_at(js, request, "texts");
+  std::vector<core::Text> texts(given.size(js));
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    texts[i] = text_of(js, given.getValueAtIndex(js, i).asObject(js));
+  }
+  core::TextOptions options;
+  options.add_special_tokens = request.getProperty(js, "addSpecialTokens").asBool();
+  if (!request.getProperty(js, "maxTokens").isNull()) {
+    options.max_tokens = integer_at(js, request, "maxTokens");
+  }
+  options.pad_to = integer_at(js, request, "padTo");
+  return [task = still_open(model_at(js, request)->text), texts = std::move(texts), options] {
+    return task->encode(texts, options);
+  };
+}
+
 jsi::Object js_tokens(jsi::Runtime& js, const core::TokenBatch& batch) {
   const core::Shape shape{static_cast<std::int64_t>(batch.rows),
                           static_cast<std::int64_t>(batch.length)};
@@ -101,19 +119,16 @@ jsi::Object SdkgenModule::classifyText(jsi::Runtime& js, jsi::Object request,
 }
 
 jsi::Object SdkgenModule::encode(jsi::Runtime& js, jsi::Object request) {
-  return reply_of(js, [&] {
-    const jsi::Array given = array_at(js, request, "texts");
-    std::vector<core::Text> texts(given.size(js));
-    for (std::size_t i = 0; i < texts.size(); ++i) {
-      texts[i] = text_of(js, given.getValueAtIndex(js, i).asObject(js));
-    }
-    core::TextOptions options;
-    options.add_special_tokens = request.getProperty(js, "addSpecialTokens").asBool();
-    if (!request.getProperty(js, "maxTokens").isNull()) {
-      options.max_tokens = integer_at(js, request, "maxTokens");
-    }
-    options.pad_to = integer_at(js, request, "padTo");
-    return js_tokens(js, still_open(model_at(js, request)->text)->encode(texts, options));
+  return reply_of(js, [&] { return js_tokens(js, prepare_encoding(js, request)()); });
+}
+
+jsi::Object SdkgenModule::encodeAsync(jsi::Runtime& js, jsi::Object request,
+                                      jsi::Function listener) {
+  return Task::start(js, jsInvoker_, std::move(listener), [&] {
+    return [encoded = prepare_encoding(js, request)](const Task& task) -> Task::Result {
+      core::Cancellation::check(task.cancellation().get());
+      return [batch = encoded()](jsi::Runtime& later) { return js_tokens(later, batch); };
+    };
   });
 }
 

@@ -59,11 +59,11 @@ export class Picture {
    */
   static uri(location: string): Picture {
     const file = ModelSource.uri(location).wire;
-    const scheme = /^([a-z][a-z\d+.-]*):\//i.exec(location)?.[1];
+    const scheme = /^(blob|[a-z][a-z\d+.-]*(?=:\/)):/i.exec(location)?.[1];
     if (scheme !== undefined && !LOCAL_SCHEMES.includes(scheme.toLowerCase())) {
       throw new ModelError(
         'UNSUPPORTED_LOCATION',
-        `${describe(location)} is not a local file. Download or export the picture to a file first.`,
+        `${describe(location)} is not a local file. Download or export the picture to one first.`,
       );
     }
     return Picture.create({ file });

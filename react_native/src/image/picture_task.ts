@@ -1,9 +1,8 @@
 import { native, perform, type WireTensor } from '../bridge';
 import { requireKeys } from '../errors';
-import type { RunOptions } from '../options';
 import type { Session } from '../session';
-import { runSettings } from '../settings';
 import type { ElementType } from '../tables';
+import { checkedSignal, type AbortOptions } from '../tasks/arguments';
 import { wireClassifyOptions, type ClassifyOptions, type Label } from '../tasks/labels';
 import { closingOnFailure } from '../tasks/opening';
 import { tensorOf, type Tensor } from '../tensor';
@@ -55,13 +54,12 @@ export class PictureTask {
   async prepare<T extends ElementType>(
     input: number,
     picture: PictureLocation,
-    options: Pick<RunOptions, 'signal'>,
+    options: AbortOptions,
   ): Promise<PreparedPicture<T>> {
     requireKeys(options, ['signal'], 'option');
-    // Only to check the signal, which is not a setting.
-    runSettings(options);
+    const signal = checkedSignal(options.signal);
     const request = { model: this.session.openHandle, input, picture: Picture.of(picture).wire };
-    const work = perform((tell) => native().preparePicture(request, tell), options.signal);
+    const work = perform((tell) => native().preparePicture(request, tell), signal);
     const wire = (await this.session.keepOpenFor(work)) as WirePrepared;
     const { pictureWidth, pictureHeight, scaleX, scaleY, offsetX, offsetY } = wire;
     return {

@@ -1,7 +1,7 @@
-import { native, unwrap, type WireTensor } from '../bridge';
+import { native, perform, unwrap, type WireTensor } from '../bridge';
 import { describe, invalid, isObject, requireKeys } from '../errors';
 import type { Session } from '../session';
-import { wholeNumber } from '../tasks/arguments';
+import { checkedSignal, wholeNumber, type AbortOptions } from '../tasks/arguments';
 import { tensorOf, type Tensor } from '../tensor';
 
 /** Two texts that the model reads together, such as a question and a passage. */
@@ -9,6 +9,8 @@ export interface TextPair {
   readonly text: string;
   readonly pair: string;
 }
+
+type Texts = string | TextPair | readonly (string | TextPair)[];
 
 export interface TokenOptions {
   /** Puts the model's own tokens around the text, such as [CLS] and [SEP]. The default is true. */
@@ -54,7 +56,30 @@ function wireId(id: unknown): number {
   return wholeNumber(typeof id === 'bigint' ? Number(id) : id, "A token's id");
 }
 
-/** A model's tokenizer. Its methods return at once, on the JavaScript thread. */
+const TOKEN_OPTIONS = ['addSpecialTokens', 'maxTokens', 'padTo'];
+
+function wireEncoding(texts: Texts, options: TokenOptions): object {
+  requireKeys(options, TOKEN_OPTIONS, 'option');
+  const { addSpecialTokens = true, maxTokens, padTo = 0 } = options;
+  return {
+    texts: Array.isArray(texts) ? Array.from(texts, wireText) : [wireText(texts)],
+    addSpecialTokens: flag(addSpecialTokens, 'addSpecialTokens'),
+    maxTokens: maxTokens === undefined ? null : wholeNumber(maxTokens, "The option 'maxTokens'"),
+    padTo: wholeNumber(padTo, "The option 'padTo'"),
+  };
+}
+
+function tokensOf(reply: unknown): Tokens {
+  const wire = reply as Record<Exclude<keyof Tokens, 'shape'>, WireTensor<ArrayBuffer>>;
+  return {
+    ids: tensorOf(wire.ids),
+    attentionMask: tensorOf(wire.attentionMask),
+    typeIds: tensorOf(wire.typeIds),
+    shape: wire.ids.shape,
+  } as Tokens;
+}
+
+/** A model's tokenizer. All its methods but `encodeAsync` work on the JavaScript thread. */
 export class Tokenizer {
   /** One more than the highest id. */
   readonly size: number;
@@ -70,26 +95,18 @@ export class Tokenizer {
   }
 
   /** The tokens of a text or a pair, as one row. An array gives a row for each of its items. */
-  encode(
-    texts: string | TextPair | readonly (string | TextPair)[],
-    options: TokenOptions = {},
-  ): Tokens {
-    requireKeys(options, ['addSpecialTokens', 'maxTokens', 'padTo'], 'option');
-    const { addSpecialTokens = true, maxTokens, padTo = 0 } = options;
-    const reply = native().encode({
-      model: this.session.openHandle,
-      texts: Array.isArray(texts) ? Array.from(texts, wireText) : [wireText(texts)],
-      addSpecialTokens: flag(addSpecialTokens, 'addSpecialTokens'),
-      maxTokens: maxTokens === undefined ? null : wholeNumber(maxTokens, "The option 'maxTokens'"),
-      padTo: wholeNumber(padTo, "The option 'padTo'"),
-    });
-    const wire = unwrap(reply) as Record<Exclude<keyof Tokens, 'shape'>, WireTensor<ArrayBuffer>>;
-    return {
-      ids: tensorOf(wire.ids),
-      attentionMask: tensorOf(wire.attentionMask),
-      typeIds: tensorOf(wire.typeIds),
-      shape: wire.ids.shape,
-    } as Tokens;
+  encode(texts: Texts, options: TokenOptions = {}): Tokens {
+    const request = { model: this.session.openHandle, ...wireEncoding(texts, options) };
+    return tokensOf(unwrap(native().encode(request)));
+  }
+
+  /** As `encode`, but off the JavaScript thread. Use it for long texts and large batches. */
+  async encodeAsync(texts: Texts, options: TokenOptions & AbortOptions = {}): Promise<Tokens> {
+    requireKeys(options, [...TOKEN_OPTIONS, 'signal'], 'option');
+    const { signal, ...tokenOptions } = options;
+    const request = { model: this.session.openHandle, ...wireEncoding(texts, tokenOptions) };
+    const work = perform((tell) => native().encodeAsync(request, tell), checkedSignal(signal));
+    return tokensOf(await this.session.keepOpenFor(work));
   }
 
   /** The text of some ids. It leaves out unknown ids, and special tokens unless told otherwise. */

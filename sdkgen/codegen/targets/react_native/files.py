@@ -73,6 +73,8 @@ def react_native_files(render: Renderer) -> Files:
 
 def _refuse_taken_names(sdk: Sdk) -> None:
     own = (*reserved.REACT_NATIVE["package_classes"], f"{sdk.name}Package")
+    if sdk.features:
+        own += (*reserved.REACT_NATIVE["task_classes"],)
     taken = {name.lower() for name in own}
     for model in sdk.models:
         if model.name.lower() in taken:

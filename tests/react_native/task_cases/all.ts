@@ -1,0 +1,7 @@
+import { runChosen } from '../cases/check';
+import './lifetimes';
+import './pictures';
+import './platforms';
+import './text';
+
+runChosen();

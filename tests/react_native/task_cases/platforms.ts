@@ -1,0 +1,75 @@
+import { equal, fails, required, test } from '../cases/check';
+import { decodeText, host } from '../runner/host';
+import * as sdk from '../src/index';
+import { names, near, pixel, tokenizes } from './support';
+
+const asset = (name: string): sdk.ModelSource => sdk.ModelSource.asset(name);
+
+/** Each of `reds` is red.png. */
+async function decodes(...reds: sdk.PictureLocation[]): Promise<void> {
+  const [server = '', folder = ''] = host.arguments.slice(1);
+  const colours = await sdk.Colours.load(asset('colours.onnx'));
+  const bytes = new Uint8Array(host.readFile('red.png'));
+  const base64 = decodeText(new Uint8Array(host.readFile('red.base64')));
+  const allocated = sdk.Tensor.allocate('uint8', [bytes.length]).data;
+  allocated.set(bytes);
+  for (const red of [
+    ...reds,
+    `${folder}/a b%20é.png`,
+    { uri: `file://${folder}/a%20b%2520%C3%A9.png` },
+    bytes.buffer,
+    Uint8Array.of(0, ...bytes).subarray(1),
+    allocated,
+    `data:image/png;base64,${base64}`,
+    required(`${server}/red.png?platform=android&hash=1`),
+  ]) {
+    equal(names(await colours.classify(red, { count: 1 })), ['red']);
+  }
+  await fails(colours.classify(`${folder}/none.png`), 'FILE_NOT_FOUND', 'none.png');
+  await fails(colours.classify(required(`${server}/none.png`)), 'FILE_NOT_FOUND', '404');
+  await fails(colours.classify(`${folder}/colours.onnx`), 'NOT_A_PICTURE', 'colours.onnx');
+  await fails(colours.classify(bytes.subarray(4)), 'NOT_A_PICTURE', '');
+  await fails(colours.classify(new ArrayBuffer(0)), 'NOT_A_PICTURE', '');
+  await fails(colours.classify(bytes, { count: 0 }), 'INVALID_ARGUMENT', 'at least one');
+  await colours.dispose();
+
+  // It is stored 64 by 32 with red on the left, and its EXIF data turns it clockwise.
+  const detector = await sdk.Detector.load(asset('detector.onnx'));
+  for (const turned of [`${folder}/turned.jpg`, host.readFile('turned.jpg')]) {
+    const upright = await detector.prepareImage(turned);
+    equal([upright.pictureWidth, upright.pictureHeight], [32, 64]);
+    near([...pixel(upright, 4, 0), ...pixel(upright, 4, 7)], [255, 0, 0, 0, 0, 255], 8);
+    const further = await detector.prepareImage(sdk.Picture.of(turned).rotated(90).mirrored());
+    near([...pixel(further, 0, 4), ...pixel(further, 7, 4)], [255, 0, 0, 0, 0, 255], 8);
+  }
+}
+
+test('android stand-ins', async () => {
+  await tokenizes(asset('sentiment.onnx'));
+  await tokenizes('file:///android_asset/sentiment.onnx');
+  await tokenizes(asset('compressed/sentiment.onnx'));
+  const shared = sdk.ModelSource.uri('content://documents/model');
+  await tokenizes(shared.withTokenizer('content://documents/table'));
+  await tokenizes(shared.withTokenizer(asset('sentiment.onnx.tokenizer')));
+  await tokenizes(shared.withTokenizer(required('table')));
+  await fails(sdk.Sentiment.load(shared), 'TOKENIZER_MISSING', 'withTokenizer');
+
+  await decodes(
+    { uri: 'content://documents/red' },
+    'file:///android_asset/red.png',
+    required('drawn_red'),
+    required('raw_red'),
+  );
+  const colours = await sdk.Colours.load('colours.onnx');
+  await fails(colours.classify('content://documents/none'), 'FILE_NOT_FOUND', 'documents/none');
+  await fails(colours.classify(required('no_picture')), 'FILE_NOT_FOUND', 'no_picture');
+});
+
+test('ios on gnustep', async () => {
+  const inBundle = (name: string): number => required(`file://${host.arguments[2] ?? ''}/${name}`);
+  await tokenizes(asset('sentiment.onnx'));
+  const alone = sdk.ModelSource.of(inBundle('alone/sentiment.onnx'));
+  await tokenizes(alone.withTokenizer(inBundle('sentiment.onnx.tokenizer')));
+  await tokenizes(alone.withTokenizer(asset('sentiment.onnx.tokenizer')));
+  await decodes(inBundle('red.png'));
+});
