@@ -5,12 +5,14 @@ import os
 import shutil
 import subprocess
 import tarfile
+from pathlib import Path
 
 from click.testing import CliRunner
 
 from sdkgen.cli import main
 from sdkgen.toolchain.node import node_environment, run_node
 from sdkgen.toolchain.sources import write_sources
+from tests.rigs.native.programs import read_sources
 from tests.rigs.native.react_native import onnxruntime_common
 
 NAME = "react-native-verified"
@@ -35,6 +37,17 @@ APP = {
     "babel.config.js": "module.exports = { presets: ['module:@react-native/babel-preset'] };",
 }
 
+RELEASE = {
+    "src/index.ts": f"export * from '{NAME}';",
+    "src/onnxruntime.ts": f"export * from '{NAME}/onnxruntime';",
+    "release.config.js": """
+        const config = require('./metro.config');
+        const getPolyfills = (options) =>
+          [...config.serializer.getPolyfills(options), require.resolve('./core_modules')];
+        module.exports = { ...config, serializer: { ...config.serializer, getPolyfills } };
+    """,
+}
+
 
 def link_or_copy(source, destination):
     try:
@@ -43,11 +56,13 @@ def link_or_copy(source, destination):
         shutil.copy(source, destination)
 
 
-def create_app(folder, model_folder, node_modules):
-    """Its tools are files and not symbolic links, which Metro and autolinking would follow out."""
+def create_app(folder, given, node_modules):
+    """`given` tells `generate` the models.
+
+    The app's tools are files and not symbolic links, which Metro and autolinking would follow out.
+    """
     arguments = ["--name", "Verified", "--package", "sdkgen.verified", "--target", "react-native"]
-    named = [f"{path.stem}={path}" for path in sorted(model_folder.glob("*.onnx"))]
-    result = CliRunner().invoke(main, ["generate", *named, *arguments, "-o", str(folder / "sdk")])
+    result = CliRunner().invoke(main, ["generate", *given, *arguments, "-o", str(folder / "sdk")])
     assert result.exit_code == 0, result.output
     run_node(["npm", "pack", "--pack-destination", folder], folder / "sdk/react-native")
     modules = folder / "node_modules"
@@ -70,3 +85,31 @@ def tool(app, name, *arguments, cwd=None):
     )
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
+
+
+def run_expo_plugin(app, options):
+    script = f"""
+        const {{ compileModsAsync, withPlugins }} = require('@expo/config-plugins');
+        const projectRoot = process.cwd();
+        const config = {{ name: 'app', slug: 'app', _internal: {{ projectRoot }} }};
+        compileModsAsync(withPlugins(config, [['{NAME}', {json.dumps(options)}]]),
+                         {{ projectRoot, platforms: ['android'] }});
+    """
+    run_node(["node", "--eval", script], app)
+
+
+def metro_asset_types(app):
+    script = "console.log(require('./metro.config').resolver.assetExts.join(' '))"
+    return set(run_node(["node", "--eval", script], app).split())
+
+
+def release_bundle(app, build, sources):
+    """As an Android release build has it: bundled by Metro, and compiled to bytecode."""
+    runner = build.render.sources("runners/react_native/script/host.ts", "runner")
+    core_modules = read_sources(Path(__file__).with_name("metro_app") / "core_modules.js")
+    write_sources(app, RELEASE | runner | core_modules | sources)
+    options = ("--platform=android", "--dev=false", "--minify=false", "--entry-file=index.js")
+    outputs = ("--bundle-output=release.js", "--assets-dest=res")
+    tool(app, "rnc-cli", "bundle", "--config", app / "release.config.js", *options, *outputs)
+    build.engine.compile_to_bytecode(app / "release.js")
+    return app / "release.js"

@@ -75,8 +75,9 @@ def plain_host(on_hermes):
 
 @pytest.fixture(scope="module")
 def app(model_folder, hermes):
+    named = [f"{path.stem}={path}" for path in sorted(model_folder.glob("*.onnx"))]
     with scratch_folder() as folder:
-        yield create_app(folder, model_folder, hermes.node_modules())
+        yield create_app(folder, named, hermes.node_modules())
 
 
 @pytest.fixture

@@ -9,39 +9,21 @@ from pathlib import Path
 import pytest
 
 from sdkgen.harness.bindings.react_native.binding import install_android_host
-from sdkgen.toolchain.sources import write_sources
-from tests.react_native.app import NAME, tool
+from tests.react_native.app import release_bundle
 from tests.react_native.running import NAMES, output_of, run_case
 from tests.rigs.native.programs import read_sources
 from tests.rigs.native.react_native import case_sources
 
 pytestmark = pytest.mark.long
 
-SOURCES = {
-    **read_sources(*Path(__file__).with_name("metro_app").iterdir()),
-    "src/index.ts": f"export * from '{NAME}';",
-    "src/onnxruntime.ts": f"export * from '{NAME}/onnxruntime';",
-    "release.config.js": """
-        const config = require('./metro.config');
-        const getPolyfills = (options) =>
-          [...config.serializer.getPolyfills(options), require.resolve('./core_modules')];
-        module.exports = { ...config, serializer: { ...config.serializer, getPolyfills } };
-    """,
-}
-
 
 @pytest.fixture(scope="module")
 def script(app, on_hermes, model_folder):
-    runner = on_hermes.render.sources("runners/react_native/script/host.ts", "runner")
-    write_sources(app, SOURCES | runner | case_sources())
     (app / "models").mkdir()
     for name in ("Echo.onnx", "Layers.onnx"):
         shutil.copy(model_folder / name, app / "models")
-    options = ("--platform=android", "--dev=false", "--minify=false", "--entry-file=index.js")
-    outputs = ("--bundle-output=release.js", "--assets-dest=res")
-    tool(app, "rnc-cli", "bundle", "--config", app / "release.config.js", *options, *outputs)
-    on_hermes.engine.compile_to_bytecode(app / "release.js")
-    return app / "release.js"
+    own = read_sources(*Path(__file__).with_name("metro_app").iterdir())
+    return release_bundle(app, on_hermes, own | case_sources())
 
 
 @pytest.mark.parametrize("name", [*NAMES, "an AbortController cancels a run"])

@@ -10,54 +10,25 @@ import pytest
 from sdkgen.codegen.packaging import Packaging
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.resources import ROOT
+from sdkgen.tasks.spec import FEATURES
 from sdkgen.toolchain.node import run_node
 from sdkgen.toolchain.sources import write_sources
-from tests.react_native.app import APP, NAME, tool
+from tests.react_native.app import APP, NAME, metro_asset_types, run_expo_plugin, tool
 from tests.react_native.releases import newest_only
+from tests.react_native.strict import strict_project
 from tests.rigs.docs.readmes import snippets
 from tests.rigs.native.react_native import case_sources
-
-STRICT = {
-    **dict.fromkeys(
-        (
-            "strict",
-            "exactOptionalPropertyTypes",
-            "noImplicitOverride",
-            "noPropertyAccessFromIndexSignature",
-            "noUncheckedIndexedAccess",
-            "noUnusedLocals",
-            "noUnusedParameters",
-            "isolatedModules",
-            "noEmit",
-            "skipLibCheck",
-        ),
-        True,
-    ),
-    "target": "esnext",
-    "module": "esnext",
-    "moduleResolution": "bundler",
-    # No DOM, and nothing newer than Hermes has.
-    "lib": ["es2020"],
-    "types": ["react-native"],
-}
 
 
 @pytest.fixture(scope="module")
 def project(app, build):
     """The package's TypeScript beside the runner's and the tests', whose wrong calls must fail."""
-    sources = {path: text for path, text in build.package.items() if path.startswith("src/")}
-    sources |= build.render.sources("runners/react_native/script/*", "runner") | case_sources()
-    sources["runner/drivers.ts"] = build.render.template("react_native/drivers.ts")
-    sources["tsconfig.json"] = json.dumps({"compilerOptions": STRICT})
-    sources["readme.ts"] = snippets(build.package["README.md"], "ts")[0]
-    sources["eslint.config.mjs"] = """
-        import ts from 'typescript-eslint';
-        export default [
-          ...ts.configs.strictTypeChecked,
-          { languageOptions: { parserOptions: { projectService: true } } },
-        ];
-    """
-    return write_sources(app / "project", sources)
+    own = {
+        "runner/drivers.ts": build.render.template("react_native/drivers.ts"),
+        "readme.ts": snippets(build.package["README.md"], "ts")[0],
+    }
+    runner = build.render.sources("runners/react_native/script/*", "runner")
+    return strict_project(app, build, own | runner | case_sources())
 
 
 def test_npm_packs_every_generated_file(app, build):
@@ -153,18 +124,8 @@ def test_cmake_refuses_an_abi_that_was_left_out(build, tmp_path):
 
 
 def test_the_expo_plugin_keeps_one_no_compress_line(app):
-    def apply(options):
-        script = f"""
-            const {{ compileModsAsync, withPlugins }} = require('@expo/config-plugins');
-            const projectRoot = process.cwd();
-            const config = {{ name: 'app', slug: 'app', _internal: {{ projectRoot }} }};
-            compileModsAsync(withPlugins(config, [['{NAME}', {json.dumps(options)}]]),
-                             {{ projectRoot, platforms: ['android'] }});
-        """
-        run_node(["node", "--eval", script], app)
-
-    apply({})
-    apply({"extensions": ["bin"]})
+    run_expo_plugin(app, {})
+    run_expo_plugin(app, {"extensions": ["bin"]})
 
     original, added = (app / "android/app/build.gradle").read_text().split("\n\n")
     assert f"{original}\n" == APP["android/app/build.gradle"]
@@ -173,6 +134,13 @@ def test_the_expo_plugin_keeps_one_no_compress_line(app):
 
 
 def test_metro_takes_models_for_assets(app):
-    script = "console.log(require('./metro.config').resolver.assetExts.join(' '))"
+    assert {"png", "onnx", "weights"} <= metro_asset_types(app)
 
-    assert {"png", "onnx", "weights"} <= set(run_node(["node", "--eval", script], app).split())
+
+def test_a_package_without_a_task_has_nothing_for_one(build):
+    words = re.compile(r"withTokenizer|openText|openPictures|'tokenizer'|ReactPictures")
+
+    assert [path for path in build.package if FEATURES & set(path.split("/"))] == []
+    assert [
+        path for path, text in build.package.items() if "core/" not in path and words.search(text)
+    ] == []

@@ -1,9 +1,7 @@
 """Runs each test of cases/ in a fresh host, as bytecode on Hermes."""
 
 import re
-import shutil
 import zipfile
-from dataclasses import replace
 from pathlib import Path
 
 import onnx
@@ -11,10 +9,8 @@ import pytest
 
 from sdkgen.harness.bindings.react_native.binding import install_android_host
 from sdkgen.toolchain.node import package_contents
-from sdkgen.toolchain.objc_program import find_objc_toolchain
-from sdkgen.toolchain.sources import under
 from tests.react_native.releases import newest_only
-from tests.react_native.running import NAMES, output_of, run_case
+from tests.react_native.running import NAMES, install_ios_host, output_of, run_case
 from tests.rigs.native import runtimes
 from tests.rigs.native.react_native import bundle_cases
 
@@ -106,16 +102,7 @@ def test_weight_files_hold_no_references_over_stand_ins(on_hermes, site, script,
 
 
 def test_ios_sources_open_through_objective_c_on_gnustep(on_hermes, site, script, model_folder):
-    toolchain = replace(find_objc_toolchain(), compiler=on_hermes.compiler)
-    models = {f"{model.objc_name}.mm" for model in on_hermes.render.sdk.models}
-    # The provider needs React Native's UIKit headers.
-    left_out = {"VerifiedModuleProvider.mm", *models}
-    sources = {p: text for p, text in under("ios", on_hermes.package).items() if p not in left_out}
-    objects = toolchain.compile({**on_hermes.headers, **sources})
-    objects += on_hermes.module_objects() + on_hermes.host_objects("no_app.cpp")
-    # GNUstep finds the bundle from where the program itself lies, so a link will not do.
-    shutil.copy(toolchain.link("host", objects, on_hermes.link_flags), site.path)
-    shutil.copytree(model_folder, Path(site.path, "Resources/host/Resources"))
+    install_ios_host(site, on_hermes, model_folder)
     site.put(script, "app.js")
 
     assert output_of(site, "ios on gnustep").endswith("passed\n")

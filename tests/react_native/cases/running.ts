@@ -171,6 +171,10 @@ test('dispose waits for runs and leaves outputs valid', async () => {
   await fails(model.run({ x: floats(1) }), 'CLOSED', 'closed');
 });
 
+test('a model without metadata gives an empty map', async () => {
+  equal((await sdk.Echo.load('Echo.onnx')).metadata().size, 0);
+});
+
 test('a reload cancels runs and loads', async () => {
   // More endless runs than there are threads: unless each reload ends its own, nothing runs again.
   const model = await sdk.Endless.load('Endless.onnx', { logSeverity: 'fatal' });

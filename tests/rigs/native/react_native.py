@@ -11,9 +11,9 @@ from sdkgen.resources import ROOT
 from sdkgen.toolchain.node import locked_packages, package_contents
 
 
-def case_sources() -> dict[str, str]:
-    paths = sorted((ROOT / "tests/react_native/cases").iterdir())
-    return {f"cases/{path.name}": path.read_text(encoding="utf-8") for path in paths}
+def case_sources(folder: str = "cases") -> dict[str, str]:
+    paths = sorted((ROOT / "tests/react_native" / folder).iterdir())
+    return {f"{folder}/{path.name}": path.read_text(encoding="utf-8") for path in paths}
 
 
 def bundle_cases(build, folder: Path) -> Path:

@@ -1,0 +1,79 @@
+"""Runs each test of task_cases/ in a fresh host, as bytecode on Hermes."""
+
+import pytest
+
+from tests.react_native.app import NAME
+from tests.react_native.releases import newest_only
+from tests.react_native.running import install_ios_host, output_of
+from tests.react_native.tasks.cases import NAMES, bundle_cases, install_android_app, run_case
+from tests.rigs.docs.readmes import snippets
+
+README_PROGRAM = """
+{imports}
+import {{ host, main }} from './runner/host';
+
+main(async () => {{
+  const uri = 'content://documents/red';
+  {body}
+  host.print(String({result}));
+}});
+"""
+
+
+@pytest.fixture(scope="module")
+def script(on_hermes, tmp_path_factory):
+    return bundle_cases(on_hermes, tmp_path_factory.mktemp("script"))
+
+
+@pytest.fixture
+def android(site, on_hermes, model_folder):
+    resources = "android.resource://sdkgen.runner"
+    files = {
+        "content://documents/model": "sentiment.onnx",
+        "content://documents/table": "sentiment.onnx.tokenizer",
+        "content://documents/red": "red.png",
+        f"{resources}/raw/table": "sentiment.onnx.tokenizer",
+        f"{resources}/drawable/drawn_red": "red.png",
+        f"{resources}/raw/raw_red": "red.png",
+    }
+    uris = {uri: model_folder / name for uri, name in files.items()}
+    install_android_app(site, on_hermes, model_folder, uris)
+    return site
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_case(name, site, script, plain_host):
+    site.put(plain_host, "host")
+
+    run_case(name, site, script)
+
+
+def test_tables_and_pictures_open_through_java_over_stand_ins(android, script):
+    run_case("android stand-ins", android, script)
+
+
+def test_tables_and_pictures_open_through_objective_c_over_stand_ins(
+    on_hermes, site, script, model_folder
+):
+    install_ios_host(site, on_hermes, model_folder)
+
+    run_case("ios on gnustep", site, script)
+
+
+@newest_only
+@pytest.mark.parametrize(
+    ("position", "result", "expected"),
+    [(0, "vector.length", "4"), (1, "best.name", "positive"), (2, "best.name", "red")],
+)
+def test_the_readme_leads_with_a_snippet_that_runs_over_stand_ins(
+    android, on_hermes, position, result, expected
+):
+    lead = on_hermes.package["README.md"].partition("\n## ")[0]
+    snippet = snippets(lead, "ts")[position]
+    imports, _, body = snippet.partition("\n")
+    program = {"readme.ts": README_PROGRAM.format(imports=imports, body=body, result=result)}
+    options = [f"--alias:{NAME}=./src/index.ts"]
+    android.put(on_hermes.bundle("readme.ts", program, android.scratch / "a.js", options), "app.js")
+
+    assert len(snippet.splitlines()) < 5
+    assert output_of(android).split()[-1] == expected

@@ -1,0 +1,78 @@
+"""The package of an SDK with tasks, under the tools that an app uses."""
+
+from dataclasses import replace
+
+import pytest
+
+from sdkgen.codegen.sdk import plan_sdk
+from sdkgen.codegen.targets import TARGETS, renderer_for
+from sdkgen.errors import BadInputError
+from tests.react_native.app import NAME, metro_asset_types, run_expo_plugin, tool
+from tests.react_native.releases import newest_only
+from tests.react_native.strict import strict_project
+from tests.react_native.tasks.cases import SOURCES
+from tests.rigs.docs.readmes import snippets
+
+
+def only(build, name, renamed=None):
+    """The build of an SDK that has just that model."""
+    [model] = (model for model in build.render.sdk.models if model.name == name)
+    name = renamed or name
+    sdk = plan_sdk("Verified", "sdkgen.verified", {name: model.spec}, choices={name: model.choices})
+    return replace(build, render=renderer_for(sdk))
+
+
+@pytest.fixture(scope="module")
+def project(app, build):
+    """With the cases, whose wrong calls must fail, and packages of only text or only pictures."""
+    sources = SOURCES | build.render.sources("runners/react_native/script/host.ts", "runner")
+    for index, snippet in enumerate(snippets(build.package["README.md"], "ts")[:3]):
+        declared = "\nexport declare const uri: string;\n"
+        used = "export default best;" if "best" in snippet else "export default vector;"
+        sources[f"readme{index}.ts"] = snippet + declared + used
+    for name in ("Embedder", "Colours"):
+        package = only(build, name).package
+        sources |= {f"{name}/{p}": text for p, text in package.items() if p.startswith("src/")}
+    return strict_project(app, build, sources)
+
+
+def test_npm_packs_every_generated_file(app, build):
+    root = app / "node_modules" / NAME
+    packed = {path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file()}
+
+    assert packed == set(build.package) - {".gitattributes"}
+
+
+def test_strict_tsc_finds_nothing(app, project):
+    assert tool(app, "tsc", "--project", project) == ""
+
+
+@newest_only
+def test_eslint_finds_nothing(app, project):
+    assert tool(app, "eslint", "--max-warnings=0", "src", "task_cases", cwd=project) == ""
+
+
+def test_metro_and_expo_know_a_table(app):
+    run_expo_plugin(app, {})
+
+    assert "tokenizer" in metro_asset_types(app)
+    assert '"tokenizer"]' in (app / "android/app/build.gradle").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "folder", "words"),
+    [("Embedder", "image", "openPictures"), ("Colours", "text", "openText")],
+)
+def test_a_package_has_only_its_own_feature(build, name, folder, words):
+    def found(package):
+        return [p for p, text in package.items() if folder in p.split("/") or words in text]
+
+    assert found(build.package)
+    assert found(only(build, name).package) == []
+
+
+def test_a_model_named_like_a_type_of_the_tasks_is_refused(build):
+    render = only(build, "Embedder", renamed="TextPair").render
+
+    with pytest.raises(BadInputError, match="has a TextPair of its own"):
+        TARGETS["react-native"].files(render)
