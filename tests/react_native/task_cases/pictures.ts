@@ -28,12 +28,30 @@ test('each packed format is read with its row stride', async () => {
   const model = await sdk.Detector.load('detector.onnx');
   // An alpha of 51 is a fifth, and white shows through.
   const colours: Record<sdk.PixelLayout['format'], [given: number[], seen: number[]]> = {
-    rgba: [[50, 100, 200, 51], [214, 224, 244]],
-    bgra: [[200, 100, 50, 51], [214, 224, 244]],
-    rgbaPremultiplied: [[10, 20, 40, 51], [214, 224, 244]],
-    bgraPremultiplied: [[40, 20, 10, 51], [214, 224, 244]],
-    rgb: [[1, 2, 3], [1, 2, 3]],
-    bgr: [[1, 2, 3], [3, 2, 1]],
+    rgba: [
+      [50, 100, 200, 51],
+      [214, 224, 244],
+    ],
+    bgra: [
+      [200, 100, 50, 51],
+      [214, 224, 244],
+    ],
+    rgbaPremultiplied: [
+      [10, 20, 40, 51],
+      [214, 224, 244],
+    ],
+    bgraPremultiplied: [
+      [40, 20, 10, 51],
+      [214, 224, 244],
+    ],
+    rgb: [
+      [1, 2, 3],
+      [1, 2, 3],
+    ],
+    bgr: [
+      [1, 2, 3],
+      [3, 2, 1],
+    ],
     grey: [[7], [7, 7, 7]],
   };
   for (const format of Object.keys(colours) as (keyof typeof colours)[]) {

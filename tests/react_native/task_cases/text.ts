@@ -11,7 +11,9 @@ test('a text is embedded as the tensor API and a mean have it', async () => {
     const { ids, attentionMask, typeIds } = model.tokenizer.encode(text);
     const outputs = await model.run({ inputIds: ids, attentionMask, tokenTypeIds: typeIds });
     const { data } = outputs.lastHiddenState;
-    const sums = [0, 1, 2, 3].map((k) => data.reduce((sum, x, i) => sum + (i % 4 === k ? x : 0), 0));
+    const sums = [0, 1, 2, 3].map((k) =>
+      data.reduce((sum, x, i) => sum + (i % 4 === k ? x : 0), 0),
+    );
     return sums.map((sum) => sum / Math.hypot(...sums));
   }
 

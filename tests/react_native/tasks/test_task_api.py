@@ -2,10 +2,12 @@
 
 import pytest
 
+from sdkgen.resources import ROOT
 from tests.react_native.app import NAME
 from tests.react_native.releases import newest_only
 from tests.react_native.running import install_ios_host, output_of
 from tests.react_native.tasks.cases import NAMES, bundle_cases, install_android_app, run_case
+from tests.rigs.docs import manual
 from tests.rigs.docs.readmes import snippets
 
 README_PROGRAM = """
@@ -16,6 +18,24 @@ main(async () => {{
   const uri = 'content://documents/red';
   {body}
   host.print(String({result}));
+}});
+"""
+MANUAL_PROGRAM = """
+import {{ host, main }} from './runner/host';
+import {{ Colours, Detector, Embedder, Picture, Sentiment }} from './src/index';
+
+main(async () => {{
+  const embedder = await Embedder.load('embedder.onnx');
+  const sentiment = await Sentiment.load('sentiment.onnx');
+  const classifier = await Colours.load('colours.onnx');
+  const detector = await Detector.load('detector.onnx');
+  const photo = Picture.pixels(Uint8Array.of(0, 0, 9), {{ width: 1, height: 1, format: 'rgb' }});
+  const width = 16, height = 8;
+  const nv21 = new Uint8Array(192).map((_, i) => (i < 128 ? 76 : i % 2 ? 85 : 255));
+  {}
+  {}
+  host.print([vector.length, vectors.length, mood.name, labels[0].name, ...corner].join(' '));
+  host.print(outputs.seen.data.subarray(12, 15).map((level) => level > 127).join(' '));
 }});
 """
 
@@ -77,3 +97,13 @@ def test_the_readme_leads_with_a_snippet_that_runs_over_stand_ins(
 
     assert len(snippet.splitlines()) < 5
     assert output_of(android).split()[-1] == expected
+
+
+@newest_only
+def test_the_manuals_examples_run(on_hermes, site, plain_host):
+    _, _, *blocks = manual.blocks(ROOT / "docs/react-native.md", "ts")
+    program = {"manual.ts": MANUAL_PROGRAM.format(*blocks)}
+    site.put(on_hermes.bundle("manual.ts", program, site.scratch / "app.js"), "app.js")
+    site.put(plain_host, "host")
+
+    assert output_of(site).splitlines()[-2:] == ["4 2 positive blue 4 4", "1 0 0"]
