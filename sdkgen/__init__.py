@@ -17,7 +17,7 @@ _HOMES = {
     "inspect": "project.generating",
     "load_project": "project.layers",
     "operator_list": "inspection.reduced_build",
-    "pack": "model.pack",
+    "pack": "project.packing",
     "verify": "project.verifying",
     "write_workflow": "project.workflow",
 }
@@ -25,10 +25,10 @@ _HOMES = {
 if TYPE_CHECKING:
     from sdkgen.errors import SdkgenError as SdkgenError
     from sdkgen.inspection.reduced_build import operator_list as operator_list
-    from sdkgen.model.pack import pack as pack
     from sdkgen.project.generating import generate as generate
     from sdkgen.project.generating import inspect as inspect
     from sdkgen.project.layers import load_project as load_project
+    from sdkgen.project.packing import pack as pack
     from sdkgen.project.starting import init as init
     from sdkgen.project.verifying import verify as verify
     from sdkgen.project.workflow import write_workflow as write_workflow

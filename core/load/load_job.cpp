@@ -63,8 +63,12 @@ std::shared_ptr<ModelFile> LoadJob::open_table(const OpenByName& open_by_name) {
   // The route is the model's, however its table arrives.
   const Route route = report.route;
   try {
-    auto table = model->open_further_file(name, open_by_name,
-                                          {options, cache, report, signature.model_name()});
+    const LoadContext context{options, cache, report, signature.model_name()};
+    // Exporters call every model model.onnx, so an app may rename one, and its table with it.
+    const std::string own = model->file_name();
+    auto table =
+        own.empty() ? nullptr : model->open_further_file(own + ".tokenizer", open_by_name, context);
+    if (!table) table = model->open_further_file(name, open_by_name, context);
     report.route = route;
     if (table) return table;
   } catch (const Error& error) {

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from sdkgen.cli import parameters
-from sdkgen.model.pack import pack as pack_model
+from sdkgen.project import packing
 
 
 @click.command()
@@ -16,8 +16,10 @@ from sdkgen.model.pack import pack as pack_model
 def pack(model: Path, output: Path, max_file_size: int | None, force: bool) -> None:
     """Rewrite a model with aligned weights and a manifest of sizes and SHA-256.
 
+    The table of the model's tokenizer is packed too, if it has one.
+
     \b
     sdkgen pack model.onnx -o packed --max-file-size 1G
     """
-    manifest = pack_model(model, output, max_file_size=max_file_size, force=force)
+    manifest = packing.pack(model, output, max_file_size=max_file_size, force=force)
     click.echo(f"Wrote {click.format_filename(manifest)} and the files that it lists")

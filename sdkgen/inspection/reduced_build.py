@@ -2,12 +2,12 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from sdkgen.console import notice, printable
 from sdkgen.errors import BadInputError
-from sdkgen.inspection.contents import read_contents
+from sdkgen.inspection.contents import Contents, read_contents
 from sdkgen.inspection.operators import OperatorUse
 from sdkgen.inspection.report import Inspection
 from sdkgen.toolchain.onnx_runtime import runtime_for_host
@@ -19,9 +19,9 @@ def operator_list(inspections: Mapping[str, Inspection]) -> str:
     names = defaultdict(set)
     comments = ["# domain;opset;operators"]
     for inspection in inspections.values():
-        uses = list(inspection.contents.uses)
+        uses = [*inspection.contents.uses, *_of_task(inspection)]
         try:
-            uses += _after_optimizing(inspection)
+            uses += _after_optimizing(inspection.contents, inspection.runtime)
         except BadInputError as error:
             gap = printable(f"The list lacks what a load would fuse in {inspection.contents.path}")
             notice(f"{gap}, which ONNX Runtime cannot load here: {printable(str(error))}")
@@ -33,14 +33,22 @@ def operator_list(inspections: Mapping[str, Inspection]) -> str:
     return "\n".join([*comments, *lines, ""])
 
 
-def _after_optimizing(inspection: Inspection) -> list[OperatorUse]:
+def _of_task(inspection: Inspection) -> Iterator[OperatorUse]:
+    with tempfile.TemporaryDirectory(prefix="sdkgen-") as folder:
+        path = Path(folder, "step.onnx")
+        for graph in inspection.task_graphs:
+            path.write_bytes(graph)
+            step = read_contents(path)
+            yield from (*step.uses, *_after_optimizing(step, inspection.runtime))
+
+
+def _after_optimizing(model: Contents, runtime: str) -> list[OperatorUse]:
     """A load fuses and expands operators into others, whose kernels the build needs too."""
-    model = inspection.contents
     if model.ir_version is None:
         return []
     with tempfile.TemporaryDirectory(prefix="sdkgen-") as name:
         script, folder = Path(__file__).with_name("optimize.py"), Path(name)
-        run_with_runtime(runtime_for_host(inspection.runtime), script, model.path, folder)
+        run_with_runtime(runtime_for_host(runtime), script, model.path, folder)
         if (error := folder / "error.txt").exists():
             raise BadInputError(error.read_text(encoding="utf-8"))
         return [use for path in folder.glob("*.onnx") for use in read_contents(path).uses]

@@ -28,6 +28,8 @@ class Inspection:
     """Errors first, and without those that the project allows."""
     forecast: Forecast | None = None
     """None in the .ort format."""
+    task_graphs: tuple[bytes, ...] = ()
+    """The ONNX files that the SDK runs before and after the model."""
 
     @property
     def ok(self) -> bool:

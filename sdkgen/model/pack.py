@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -35,9 +36,17 @@ class _Placed:
 
 
 def pack(
-    model: str | Path, folder: str | Path, *, max_file_size: int | None = None, force: bool = False
+    model: str | Path,
+    folder: str | Path,
+    *,
+    max_file_size: int | None = None,
+    force: bool = False,
+    further_files: Mapping[str, bytes] | None = None,
 ) -> Path:
     """Writes the model, its weight files and a manifest into `folder`. Returns the manifest."""
+    further_files = further_files or {}
+    for name, data in further_files.items():
+        _require_fit(name, len(data), max_file_size)
     model, folder = Path(model), Path(folder)
     with open_file(model) as file:
         if is_ort_format(file.read(HEAD_SIZE)):
@@ -56,7 +65,8 @@ def pack(
     layout = _lay_out(moved, max_file_size)
     part_count = layout[-1].part + 1 if layout else 0
     suffixes = [""] if part_count == 1 else [f"-{part + 1}" for part in range(part_count)]
-    names = [*(f"{model.stem}{suffix}.weights" for suffix in suffixes), f"{model.stem}.onnx"]
+    weight_names = [f"{model.stem}{suffix}.weights" for suffix in suffixes]
+    names = [*weight_names, *further_files, f"{model.stem}.onnx"]
     manifest = folder / f"{model.stem}.manifest.json"
     sources = {model, *(weight.path for weight in skeleton.weights)}
     journal = Journal(folder, model.stem)
@@ -79,6 +89,8 @@ def pack(
                 file.write(bytes(item.offset - file.tell()))
                 _copy_values(item.weight, file)
             point_at(item.weight.tensor, {"location": names[item.part]}, item.offset, item.size)
+        for name, data in further_files.items():
+            partials[names.index(name)].write_bytes(data)
         graph_size = partials[-1].write_bytes(skeleton.proto.SerializeToString())
         _require_fit("The graph", graph_size, max_file_size)
         files = [_describe(name, partial) for name, partial in zip(names, partials, strict=True)]

@@ -1,7 +1,7 @@
 """Inspects a project's models, and generates its SDKs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sdkgen.codegen.sdk import plan_sdk
@@ -14,6 +14,7 @@ from sdkgen.inspection.report import Inspection, inspect_model
 from sdkgen.project.layers import require_models
 from sdkgen.project.settings import Project
 from sdkgen.project.tables import outdated_tables
+from sdkgen.tasks.descriptions import graphs_of
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ def inspect(project: Project) -> dict[str, Inspection]:
         try:
             inspections[name] = inspect_model(model.path, deployment)
             if spec := inspections[name].contents.spec:
-                model.choices_for(spec)
+                graphs = tuple(graphs_of(model.choices_for(spec).tasks))
+                inspections[name] = replace(inspections[name], task_graphs=graphs)
         except BadInputError as refusal:
             refusals.append(refusal)
     if refusals:

@@ -14,7 +14,7 @@ from rich.console import Console
 from sdkgen.devices import DeviceError, DeviceOfflineError, Listing, local_file, progress
 from sdkgen.devices.address import Address, parse_address
 from sdkgen.devices.backends.direct import _byte_sum
-from sdkgen.devices.backends.server import server_address
+from sdkgen.devices.backends.server import ServerBackend, server_address
 from sdkgen.devices.info import parse_info
 from sdkgen.devices.local_file import LocalFile
 from sdkgen.devices.scripts import command_script, supervised
@@ -55,6 +55,28 @@ def test_a_bad_server_address_names_the_variables(monkeypatch):
     monkeypatch.setattr(os, "environ", {"ANDROID_ADB_SERVER_PORT": "adb"})
     with pytest.raises(BadInputError, match="ANDROID_ADB_SERVER_PORT"):
         server_address()
+
+
+def test_a_fake_server_that_is_slow_to_forget_a_device_is_asked_again():
+    class SlowServer:
+        state, refusals = "offline", 2
+
+        def devices(self):
+            return [Listing("board:1", self.state)]
+
+        def query(self, request):
+            if request.startswith("host:connect:"):
+                self.refusals -= 1
+                if self.refusals >= 0:
+                    return "already connected to board:1"
+                self.state = "device"
+            return "done"
+
+    server = SlowServer()
+
+    ServerBackend(server, "board:1", Address("board", 1)).connect()
+
+    assert server.state == "device"
 
 
 @pytest.mark.parametrize(("state", "advice"), [("offline", "reconnect"), ("recovery", "normally")])

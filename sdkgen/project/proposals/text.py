@@ -23,7 +23,9 @@ def text_settings(files: Surroundings) -> dict[str, Any]:
     settings = {"tokenizer": tokenizer, "max_tokens": _max_tokens(files)}
     pad_token = config.get("pad_token")
     if pad_token is not None:
-        settings["pad_token"] = pad_token.get("content") if isinstance(pad_token, dict) else pad_token
+        settings["pad_token"] = (
+            pad_token.get("content") if isinstance(pad_token, dict) else pad_token
+        )
     return settings | {key: config.get(key, "right") for key in ("padding_side", "truncation_side")}
 
 

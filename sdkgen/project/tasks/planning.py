@@ -39,7 +39,7 @@ def _plan(settings: TaskSettings, ports: Ports) -> Tasks:
         )
     tasks = Tasks(
         task,
-        settings.text and plan_text(settings.text, ports, has_task=takes_text),
+        plan_text(settings.text, ports, has_task=takes_text) if settings.text else None,
         tuple(plan_picture(name, table, ports) for name, table in settings.images.items()),
     )
     if task is None:
