@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from tokenizers import CompiledTokenizer, Tokenizer
+from tokenizers import Tokenizer
 
 from sdkgen.errors import BadInputError
 
@@ -17,20 +17,17 @@ class TokenizerFacts:
     """How many special tokens it puts around one text."""
 
 
-def open_tokenizer(path: Path) -> CompiledTokenizer:
+def open_tokenizer(path: Path) -> Tokenizer:
     """It neither pads nor truncates, whatever the file says."""
-    return read_tokenizer(path)[1]
-
-
-def read_tokenizer(path: Path) -> tuple[Tokenizer, CompiledTokenizer]:
     try:
         tokenizer = Tokenizer.from_str(path.read_text(encoding="utf-8-sig"))
-        tokenizer.padding = tokenizer.truncation = None
-        return tokenizer, tokenizer.compile()
-    except (OSError, ValueError) as error:
+    except Exception as error:  # The package raises nothing more specific.
         raise BadInputError(
             f"{path} cannot be read as a tokenizer: {error}. Name the model's tokenizer.json."
         ) from error
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
 
 
 def read_facts(path: Path) -> TokenizerFacts:

@@ -54,7 +54,7 @@ images.image = {{ fit = "letterbox", fill = 114 }}
 
 
 def write_tokenizer(path: Path, vocabulary=VOCABULARY) -> Path:
-    """In the form that models are published in, which `tokenizers` reads and no longer writes."""
+    """In the form that models are published in."""
     flags = dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False)
     steps = dict.fromkeys(("clean_text", "handle_chinese_chars", "lowercase"), True)
     tokenizer = {
