@@ -95,6 +95,7 @@ class ScopedAccess {
 
 @interface SdkgenModelSource ()
 - (sdkgen_core::Source)coreWithAccess:(sdkgen_core::objc::ScopedAccess &)access;
+- (nullable SdkgenModelSource *)weightsNamed:(NSString *)name;
 @end
 
 @interface SdkgenCancellation ()
@@ -131,6 +132,10 @@ class ScopedAccess {
 @interface SdkgenModel ()
 // Each generated model has its own.
 + (sdkgen_core::Signature)coreSignature;
+// Every load ends in this. It throws.
+- (instancetype)initLoading:(SdkgenModelSource *)source
+                       with:(const sdkgen_core::LoadOptions &)options;
+- (const std::shared_ptr<sdkgen_core::Session> &)coreSession;
 - (nullable instancetype)initFromSource:(SdkgenModelSource *)source
                                 options:(nullable SdkgenLoadOptions *)options
                                   error:(NSError **)error;

@@ -123,6 +123,20 @@ void exclude_from_backups(const LoadOptions &options) {
       };
 }
 
+- (const std::shared_ptr<Session> &)coreSession {
+  return _session;
+}
+
+- (NSDictionary<NSString *, NSString *> *)metadataWithError:(NSError **)error {
+  return guarded(error, [&] {
+    NSMutableDictionary<NSString *, NSString *> *entries = [NSMutableDictionary dictionary];
+    for (const auto &[key, value] : _session->metadata()) {
+      [entries setObject:string_of(value) forKey:string_of(key)];
+    }
+    return entries;
+  });
+}
+
 - (NSString *)endProfilingWithError:(NSError **)error {
   return guarded(error, [&] { return string_of(_session->end_profiling()); });
 }

@@ -87,6 +87,10 @@ Content at_location(std::string location) { return {LocationContent{std::move(lo
   return [[SdkgenModelSource alloc] initWithOpener:_open key:_key weights:more];
 }
 
+- (SdkgenModelSource *)weightsNamed:(NSString *)name {
+  return [_weights objectForKey:name];
+}
+
 - (SdkgenModelSource *)withKey:(NSString *)key {
   return [[SdkgenModelSource alloc] initWithOpener:_open key:key weights:_weights];
 }

@@ -41,6 +41,9 @@ NS_SWIFT_SENDABLE
 - (instancetype)init NS_UNAVAILABLE;
 + (instancetype)new NS_UNAVAILABLE;
 @property(nonatomic, readonly) SdkgenLoadReport *loadReport;
+/// The keys and values that the model's file holds, where many exporters put their labels.
+- (nullable NSDictionary<NSString *, NSString *> *)metadataWithError:(NSError **)error
+    NS_SWIFT_NAME(metadata());
 /// Stops the profiling that `LoadOptions.profile` began, and returns the trace's path.
 - (nullable NSString *)endProfilingWithError:(NSError **)error NS_SWIFT_NAME(endProfiling());
 /// Waits for the runs in flight, then frees the model without waiting for its last reference to

@@ -25,8 +25,11 @@ _COMPANIONS = ("", "Inputs", "Outputs", "SelectedOutputs", "Selection")
 _TASK_CLASSES = (
     "Label",
     "Picture",
+    "PictureBridge",
     "PixelFormat",
     "PreparedPicture",
+    "TaskBridge",
+    "TextBridge",
     "TokenOptions",
     "Tokenizer",
     "Tokens",

@@ -88,19 +88,19 @@ def _manifests(render: Renderer) -> Files:
 def objc_sources(render: Renderer, root: str) -> Files:
     """The Objective-C++ binding without the core, inside the folder `root`."""
     sdk = render.sdk
-    files = render.sources("ios/**/*", root)
+    files = render.sources("ios/*", root) | render.sources("ios/include/*", f"{root}/include")
+    # Beside the others, because a Swift package has one flat folder of public headers.
+    for feature in sorted(sdk.features):
+        files |= render.sources(f"ios/{feature}/**/*", root)
     for name in ("Options.h", "Tensors.h", "Types.h"):
         files[f"{root}/include/{sdk.name}{name}"] = render.template(f"objc/{name}")
     for name in ("Options.mm", "Provider.mm", "Tensors.mm"):
         files[f"{root}/{sdk.name}{name}"] = render.template(f"objc/{name}")
     for model in sdk.models:
         _refuse_system_header(model)
-        runs = _run_methods(sdk, model)
-        header = render.template("objc/Model.h", model=model, runs=runs)
-        files[f"{root}/include/{model.objc_name}.h"] = header
-        files[f"{root}/{model.objc_name}.mm"] = render.template(
-            "objc/Model.mm", model=model, runs=runs
-        )
+        parts = {"model": model, "runs": _run_methods(sdk, model)}
+        files[f"{root}/include/{model.objc_name}.h"] = render.template("objc/Model.h", **parts)
+        files[f"{root}/{model.objc_name}.mm"] = render.template("objc/Model.mm", **parts)
     headers = sorted(
         path.rpartition("/")[2] for path in files if path.startswith(f"{root}/include/")
     )
