@@ -37,8 +37,8 @@ Picture draw_image(CGImageRef image) {
   const auto srgb = adopted(CGColorSpaceCreateWithName(kCGColorSpaceSRGB));
   const auto layout = static_cast<std::uint32_t>(kCGImageAlphaPremultipliedLast) |
                       static_cast<std::uint32_t>(kCGBitmapByteOrder32Big);
-  const auto context =
-      adopted(CGBitmapContextCreate(pixels->data(), width, height, 8, row_size, srgb.get(), layout));
+  const auto context = adopted(
+      CGBitmapContextCreate(pixels->data(), width, height, 8, row_size, srgb.get(), layout));
   if (!context) refuse_size(width, height);
   CGContextSetInterpolationQuality(context.get(),
                                    divisor > 1 ? kCGInterpolationHigh : kCGInterpolationNone);

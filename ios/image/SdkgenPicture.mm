@@ -13,7 +13,8 @@ using Reader = std::function<CorePicture()>;
 
 static_assert(SdkgenPixelFormatYuv709Video == static_cast<NSInteger>(PixelFormat::kYuv709Video));
 
-CorePicture without_planes(NSInteger width, NSInteger height, SdkgenPixelFormat format, bool is_yuv) {
+CorePicture without_planes(NSInteger width, NSInteger height, SdkgenPixelFormat format,
+                           bool is_yuv) {
   if (format < SdkgenPixelFormatRgba || format > SdkgenPixelFormatYuv709Video) {
     refuse("There is no pixel format " + std::to_string(format) + ".");
   }

@@ -30,8 +30,8 @@ typedef NS_ENUM(NSInteger, SdkgenPixelFormat) {
   SdkgenPixelFormatYuv709Video,
 } NS_SWIFT_NAME(PixelFormat);
 
-/// A picture for a model. Nothing is opened, decoded or checked until a model is given it, so a call
-/// in the background does all of that there. It keeps its image, buffer or data alive.
+/// A picture for a model. Nothing is opened, decoded or checked until a model is given it, so a
+/// call in the background does all of that there. It keeps its image, buffer or data alive.
 NS_SWIFT_NAME(Picture)
 NS_SWIFT_SENDABLE
 @interface SdkgenPicture : NSObject
@@ -60,8 +60,9 @@ NS_SWIFT_SENDABLE
                orientation:(CGImagePropertyOrientation)orientation
     NS_SWIFT_NAME(cgImage(_:orientation:));
 
-/// A frame, which is read where it lies. It may be 8-bit YUV 4:2:0 with two or three planes, 32BGRA,
-/// 32RGBA, 24RGB, 24BGR or OneComponent8. Do not write to it before the model's call has ended.
+/// A frame, which is read where it lies. It may be 8-bit YUV 4:2:0 with two or three planes,
+/// 32BGRA, 32RGBA, 24RGB, 24BGR or OneComponent8. Do not write to it before the model's call has
+/// ended.
 + (SdkgenPicture *)pixelBuffer:(CVPixelBufferRef)buffer
                    orientation:(CGImagePropertyOrientation)orientation
     NS_SWIFT_NAME(pixelBuffer(_:orientation:));

@@ -92,8 +92,9 @@ NS_SWIFT_SENDABLE
 @end
 
 @interface SdkgenModelSource (Tokenizer)
-/// This source, with the tokenizer's table taken from elsewhere. Data and descriptors need this, and
-/// so does a security-scoped URL of the model alone. Other sources find the table beside the model.
+/// This source, with the tokenizer's table taken from elsewhere. Data and descriptors need this,
+/// and so does a security-scoped URL of the model alone. Other sources find the table beside the
+/// model.
 - (SdkgenModelSource *)withTokenizer:(SdkgenModelSource *)table NS_SWIFT_NAME(withTokenizer(_:));
 @end
 
