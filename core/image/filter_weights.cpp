@@ -15,7 +15,7 @@ double triangle(double distance) { return std::max(0.0, 1 - distance); }
 // Keys' cubic with a = -0.5.
 double cubic(double distance) {
   if (distance < 1) return (((1.5 * distance) - 2.5) * distance * distance) + 1;
-  if (distance < 2) return (((((distance - 5) * distance) + 8) * distance) - 4) * -0.5;
+  if (distance < 2) return ((((2.5 - (0.5 * distance)) * distance) - 4) * distance) + 2;
   return 0;
 }
 

@@ -32,6 +32,10 @@ struct Plane {
   std::int64_t row_stride = 0;
   // Only for U and V: 2 where they are interleaved.
   std::int64_t pixel_stride = 1;
+
+  const std::uint8_t* row(std::size_t y) const {
+    return bytes + (y * static_cast<std::size_t>(row_stride));
+  }
 };
 
 // Pixels as a platform hands them over. Numbers are signed, since they come unchecked from an app.

@@ -76,16 +76,17 @@ ValuePtr resized_levels(const Picture& picture, const PictureSettings& settings,
   const FilterWeights across(is_transposed ? layout.y : layout.x, settings.filter);
   const FilterWeights down(is_transposed ? layout.x : layout.y, settings.filter);
   PixelRows rows(picture, settings, {across.first, down.first, across.count, down.count});
-  const std::size_t channels = rows.channels();
+  const RowFormat format = rows.format();
+  const std::size_t channels = format.channels;
   const Canvas canvas(settings, layout);
 
   // Pillow resizes the upright picture's width first. The order matters, since the first pass clips
   // what a cubic overshoots. So the rows of a transposed picture are resized last.
   std::vector<std::uint8_t> resized(across.windows.size() * channels);
-  const std::size_t row_size = is_transposed ? across.count * channels : resized.size();
+  const std::size_t row_size = is_transposed ? format.size : resized.size();
   ColumnResizer columns(down, row_size, [&](std::size_t index, const std::uint8_t* row) {
     Cancellation::check(cancellation);
-    if (is_transposed) resize_row(across, channels, row, resized.data());
+    if (is_transposed) resize_row(across, format, row, resized.data());
     canvas.draw_row(index, is_transposed ? resized.data() : row, channels);
   });
   for (std::size_t y = 0; y < down.count; ++y) {
@@ -94,7 +95,7 @@ ValuePtr resized_levels(const Picture& picture, const PictureSettings& settings,
     if (is_transposed) {
       std::copy_n(rows.read(y), row_size, columns.room_for(y));
     } else {
-      resize_row(across, channels, rows.read(y), columns.room_for(y));
+      resize_row(across, format, rows.read(y), columns.room_for(y));
     }
     columns.add(y);
   }

@@ -1,6 +1,7 @@
 #include "resampler.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 namespace sdkgen_core {
@@ -9,11 +10,16 @@ namespace {
 // A sum starts at half a level, so that cutting off its fraction rounds it.
 constexpr std::int32_t kHalf = 1 << (FilterWeights::kBits - 1);
 
-// GCC at -O2 uses vector instructions only in a loop of a fixed length.
-constexpr std::size_t kBlock = 16;
-
 std::uint8_t level_of(std::int32_t sum) {
   return static_cast<std::uint8_t>(std::clamp(sum >> FilterWeights::kBits, 0, 255));
+}
+
+void to_levels(const std::vector<std::int32_t>& sums, std::uint8_t* levels) {
+  for (std::size_t start = 0; start < sums.size(); start += kBlock) {
+    std::array<std::uint8_t, kBlock> block{};
+    for (std::size_t i = 0; i < kBlock; ++i) block[i] = level_of(sums[start + i]);
+    std::copy(block.begin(), block.end(), levels + start);
+  }
 }
 
 void resize_grey_row(const FilterWeights& filter, const std::uint8_t* row, std::uint8_t* resized) {
@@ -26,17 +32,21 @@ void resize_grey_row(const FilterWeights& filter, const std::uint8_t* row, std::
   }
 }
 
-void resize_rgb_row(const FilterWeights& filter, const std::uint8_t* row, std::uint8_t* resized) {
+void resize_colour_row(const FilterWeights& filter, const RowFormat& format,
+                       const std::uint8_t* row, std::uint8_t* resized) {
+  const std::uint8_t* reds = row + format.starts[0];
+  const std::uint8_t* greens = row + format.starts[1];
+  const std::uint8_t* blues = row + format.starts[2];
+  const std::size_t step = format.step;
   for (const FilterWeights::Window& window : filter.windows) {
     const std::int32_t* weights = &filter.weights[window.first_weight];
-    const std::uint8_t* pixel = row + (window.first * 3);
     std::int32_t red = kHalf;
     std::int32_t green = kHalf;
     std::int32_t blue = kHalf;
-    for (std::size_t i = 0; i < window.count; ++i, pixel += 3) {
-      red += pixel[0] * weights[i];
-      green += pixel[1] * weights[i];
-      blue += pixel[2] * weights[i];
+    for (std::size_t i = 0, x = window.first * step; i < window.count; ++i, x += step) {
+      red += reds[x] * weights[i];
+      green += greens[x] * weights[i];
+      blue += blues[x] * weights[i];
     }
     *resized++ = level_of(red);
     *resized++ = level_of(green);
@@ -46,14 +56,18 @@ void resize_rgb_row(const FilterWeights& filter, const std::uint8_t* row, std::u
 
 }  // namespace
 
-void resize_row(const FilterWeights& filter, std::size_t channels, const std::uint8_t* row,
+void resize_row(const FilterWeights& filter, const RowFormat& format, const std::uint8_t* row,
                 std::uint8_t* resized) {
-  (channels == 1 ? resize_grey_row : resize_rgb_row)(filter, row, resized);
+  if (format.channels == 1) {
+    resize_grey_row(filter, row, resized);
+  } else {
+    resize_colour_row(filter, format, row, resized);
+  }
 }
 
 ColumnResizer::ColumnResizer(const FilterWeights& filter, std::size_t row_size, Receiver receiver)
     : filter_(filter),
-      row_size_((row_size + kBlock - 1) / kBlock * kBlock),
+      row_size_(in_whole_blocks(row_size)),
       receiver_(std::move(receiver)),
       recent_rows_(kGroup * row_size_),
       sums_(filter.windows.size()),
@@ -75,7 +89,7 @@ void ColumnResizer::add(std::size_t index) {
     if (is_complete || waiting == kGroup) add_group(i, arrived - waiting, waiting);
     if (!is_complete) continue;
     const std::vector<std::int32_t> sums = std::move(sums_[i]);
-    std::transform(sums.begin(), sums.end(), finished_row_.begin(), level_of);
+    to_levels(sums, finished_row_.data());
     receiver_(finished_++, finished_row_.data());
   }
 }

@@ -1,18 +1,19 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <vector>
 
 #include "filter_weights.h"
+#include "row_format.h"
 
-// The two passes of a resize. They round as Pillow's do, and so give the same levels.
+// The two passes of a resize. They round as Pillow's do, and so give the levels that models were
+// trained on. ONNX Runtime's Resize gives others, and cannot take a rotated picture row by row.
 namespace sdkgen_core {
 
-// Changes the width of a row of pixels that have 1 or 3 channels.
-void resize_row(const FilterWeights& filter, std::size_t channels, const std::uint8_t* row,
+// Changes the width of a row. The result is packed RGB or grey.
+void resize_row(const FilterWeights& filter, const RowFormat& format, const std::uint8_t* row,
                 std::uint8_t* resized);
 
 // Changes the height of a picture as its rows go by, and holds only a few of them.

@@ -8,7 +8,7 @@
 
 namespace sdkgen_core {
 
-// A graph that sdkgen wrote for a step before or after the model, such as resizing or pooling. It
+// A graph that sdkgen wrote for a step before or after the model, such as scaling or pooling. It
 // runs on the caller's thread, and several threads may run it at once.
 class SmallGraph {
  public:

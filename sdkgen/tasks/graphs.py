@@ -3,7 +3,7 @@
 import onnx
 import onnx.parser
 
-# The first with an antialiased Resize. Every supported ONNX Runtime has it.
+# Every supported ONNX Runtime has it.
 _HEADER = '<ir_version: 8, opset_import: ["" : 18]>'
 
 

@@ -45,8 +45,9 @@ def _normalising_graph(picture: PictureInput) -> str:
         factor = ", ".join(f"{picture.scale / std:.9e}" for _, std in pairs)
         shift = ", ".join(f"{-mean / std:.9e}" for mean, std in pairs)
         each = f"float[{channels}, 1, 1]"
-        constants = f"<{each} factor = {{{factor}}}, {each} shift = {{{shift}}}>"
-        steps += ["Cast <to = 1> (X)", "Mul (X, factor)", "Add (X, shift)"]
+        constants = f"<float[{channels}] factor = {{{factor}}}, {each} shift = {{{shift}}}>"
+        # It casts and multiplies without a tensor in between.
+        steps += [f"DequantizeLinear <axis = {len(batch)}> (X, factor)", "Add (X, shift)"]
     if picture.layout == "nhwc":
         order = [0, 2, 3, 1] if picture.has_batch else [1, 2, 0]
         shape = [planar[axis] for axis in order]
