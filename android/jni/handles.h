@@ -10,12 +10,21 @@
 #include "core/values/value.h"
 #include "jni_support.h"
 
+namespace sdkgen_core {
+
+// Only an SDK with such a task defines these.
+class PictureTask;
+class TextTask;
+
+}  // namespace sdkgen_core
+
 // Java holds numbers into a table, never pointers, so using a closed object is an error and not a
 // crash, and an object that is closed during a call lives until the call returns.
 namespace sdkgen_core::jni {
 
 using Object = std::variant<std::monostate, ValuePtr, std::shared_ptr<Session>,
-                            std::shared_ptr<Reservation>, std::shared_ptr<Cancellation>>;
+                            std::shared_ptr<Reservation>, std::shared_ptr<Cancellation>,
+ std::shared_ptr<const PictureTask>, std::shared_ptr<const TextTask>>;
 
 // Always positive.
 jlong new_handle(Object object);
@@ -28,13 +37,17 @@ std::shared_ptr<T> lookup(jlong handle) {
   Object object = object_of(handle);
   if (auto* wanted = std::get_if<std::shared_ptr<T>>(&object)) return std::move(*wanted);
   throw Error(ErrorCode::kClosed,
-              std::is_same_v<T, Session> ? "The model is closed." : "The value is closed.");
+              std::is_same_v<T, Value> ? "The value is closed." : "The model is closed.");
 }
 
 // Takes the Java object, so that it cannot be collected before its handle is looked up.
 template <typename T>
 std::shared_ptr<T> lookup(JNIEnv* env, jobject resource) {
   return lookup<T>(env->GetLongField(required(env, resource), java().handle));
+}
+
+inline std::shared_ptr<Cancellation> cancellation_of(JNIEnv* env, jobject resource) {
+  return resource != nullptr ? lookup<Cancellation>(env, resource) : nullptr;
 }
 
 // Tells Java which class wraps the value: an element type's code, or one of Value's two tags.

@@ -2,6 +2,16 @@
 
 #include "core/base/text.h"
 
+// An SDK has these folders only if a model takes pictures or text.
+#if __has_include("image/picture_natives.h")
+#include "image/picture_natives.h"
+#define TAKES_PICTURES
+#endif
+#if __has_include("text/text_natives.h")
+#include "text/text_natives.h"
+#define TAKES_TEXT
+#endif
+
 namespace sdkgen_core::jni {
 namespace {
 
@@ -32,12 +42,8 @@ class Anchor {
   ~Anchor() {
     JNIEnv* env = current_env();
     if (env == nullptr) return;
-    // Java cannot be called while an exception is on its way out.
-    const Local<jthrowable> pending(env, env->ExceptionOccurred());
-    env->ExceptionClear();
+    const ExceptionSetAside set_aside(env);
     env->CallStaticVoidMethod(java_side.native, java_side.let_go, key());
-    env->ExceptionClear();
-    if (pending.get() != nullptr) env->Throw(pending.get());
   }
 
  private:
@@ -60,6 +66,17 @@ void find_java_side(JavaVM* vm, JNIEnv* env) {
   java_side.let_go = method("letGo", "(J)V");
   const Local<jclass> resource(env, required(env, env->FindClass("sdkgen/runtime/NativeResource")));
   java_side.handle = required(env, env->GetFieldID(resource.get(), "handle", "J"));
+}
+
+ExceptionSetAside::ExceptionSetAside(JNIEnv* env) : env_(env), pending_(env->ExceptionOccurred()) {
+  env->ExceptionClear();
+}
+
+ExceptionSetAside::~ExceptionSetAside() {
+  env_->ExceptionClear();
+  if (pending_ == nullptr) return;
+  env_->Throw(pending_);
+  env_->DeleteLocalRef(pending_);
 }
 
 void throw_to_java(JNIEnv* env) noexcept {
@@ -138,12 +155,12 @@ jlongArray java_longs(JNIEnv* env, const std::vector<std::int64_t>& numbers) {
   return array;
 }
 
-void register_natives(JNIEnv* env, const std::vector<NativeMethod>& methods) {
+void register_natives(JNIEnv* env, jclass owner, const std::vector<NativeMethod>& methods) {
   for (const NativeMethod& method : methods) {
     // OpenJDK's header lacks the const that Android's has.
     const JNINativeMethod entry{const_cast<char*>(method.name), const_cast<char*>(method.signature),
                                 method.function};
-    if (env->RegisterNatives(java().native, &entry, 1) != JNI_OK) throw JavaThrew{};
+    if (env->RegisterNatives(owner, &entry, 1) != JNI_OK) throw JavaThrew{};
   }
 }
 
@@ -158,6 +175,12 @@ extern "C" JNIEXPORT jint JNI_OnLoad(JavaVM* vm, void*) {
     find_java_side(vm, env);
     register_model_natives(env);
     register_value_natives(env);
+#ifdef TAKES_PICTURES
+    register_picture_natives(env);
+#endif
+#ifdef TAKES_TEXT
+    register_text_natives(env);
+#endif
     return JNI_VERSION_1_6;
   } catch (...) {
     return JNI_ERR;

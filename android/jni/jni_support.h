@@ -42,6 +42,20 @@ T required(JNIEnv* env, T result) {
   throw Error(ErrorCode::kInvalidArgument, "An argument is null.");
 }
 
+// Java cannot be called while an exception is on its way out, so a destructor that calls it holds
+// one of these. What those calls throw is dropped.
+class ExceptionSetAside {
+ public:
+  explicit ExceptionSetAside(JNIEnv* env);
+  ExceptionSetAside(const ExceptionSetAside&) = delete;
+  ExceptionSetAside& operator=(const ExceptionSetAside&) = delete;
+  ~ExceptionSetAside();
+
+ private:
+  JNIEnv* env_;
+  jthrowable pending_;
+};
+
 // Raises the C++ exception that is being handled in Java, unless one is pending already.
 void throw_to_java(JNIEnv* env) noexcept;
 
@@ -109,7 +123,7 @@ struct NativeMethod {
   void* function;
 };
 
-void register_natives(JNIEnv* env, const std::vector<NativeMethod>& methods);
+void register_natives(JNIEnv* env, jclass owner, const std::vector<NativeMethod>& methods);
 void register_model_natives(JNIEnv* env);
 void register_value_natives(JNIEnv* env);
 

@@ -18,10 +18,6 @@ constexpr jlong kAllocateOutput = -1;
 // Its threads, graph and activations. Its weights are mostly mapped.
 constexpr jlong kModelWeight = jlong{16} * 1024 * 1024;
 
-std::shared_ptr<Cancellation> cancellation_of(JNIEnv* env, jobject resource) {
-  return resource != nullptr ? lookup<Cancellation>(env, resource) : nullptr;
-}
-
 void set_library(JNIEnv* env, jclass, jstring library) {
   guarded(env, [&] { set_runtime_library(utf8_of(env, library)); });
 }
@@ -59,7 +55,7 @@ void cancel(JNIEnv* env, jclass, jobject cancellation) {
   guarded(env, [&] { lookup<Cancellation>(env, cancellation)->cancel(); });
 }
 
-jlong load(JNIEnv* env, jclass, jstring name, jobjectArray inputs, jobjectArray outputs,
+jlong load(JNIEnv* env, jclass, jstring name, jobjectArray inputs, jobjectArray outputs, jstring tokenizer_table,
            jobjectArray settings, jobject loading, jobject cancellation) {
   return guarded(env, [&] {
     Signature signature(utf8_of(env, name));
@@ -69,6 +65,7 @@ jlong load(JNIEnv* env, jclass, jstring name, jobjectArray inputs, jobjectArray 
     for (jsize i = 0, end = env->GetArrayLength(outputs); i < end; i += 2) {
       signature.add_output(utf8_at(env, outputs, i), utf8_at(env, outputs, i + 1));
     }
+    signature.set_tokenizer_table(utf8_of(env, tokenizer_table));
     const JavaLoading callbacks(env, loading);
     LoadOptions options = load_options_of(utf8_of_all(env, settings));
     options.cancellation = cancellation_of(env, cancellation);
@@ -97,6 +94,16 @@ jobject report(JNIEnv* env, jclass, jobject model) {
         static_cast<jlong>(facts.cache_written_bytes), strings(facts.providers),
         strings(facts.notes), java_string(env, facts.runtime_version), facts.load_milliseconds,
         static_cast<jboolean>(facts.is_packing));
+  });
+}
+
+// Each key is followed by its value.
+jobjectArray metadata(JNIEnv* env, jclass, jobject model) {
+  return guarded(env, [&] {
+    const Entries entries = lookup<Session>(env, model)->metadata();
+    return java_strings(env, 2 * entries.size(), [&](std::size_t i) -> std::string_view {
+      return i % 2 == 0 ? entries[i / 2].first : entries[i / 2].second;
+    });
   });
 }
 
@@ -211,7 +218,7 @@ void register_model_natives(JNIEnv* env) {
   const char* run_signature =
       "(" RESOURCE "[J" JAVA_OBJECT JAVA_OBJECT "[" JAVA_STRING RESOURCE ")V";
   // clang-format off
-  register_natives(env, {
+  register_natives(env, java().native, {
       {"setRuntimeLibrary", "(" JAVA_STRING ")V", set_library},
       {"setTelemetryEnabled", "(Z)V", set_telemetry},
       {"isTelemetryEnabled", "()Z", has_telemetry},
@@ -220,9 +227,10 @@ void register_model_natives(JNIEnv* env) {
       {"weight", "(J)J", weight},
       {"newCancellation", "()J", new_cancellation},
       {"cancel", "(" RESOURCE ")V", cancel},
-      {"load", "(" JAVA_STRING "[" JAVA_STRING "[" JAVA_STRING "[" JAVA_STRING SDK_CLASS("Loading")
-               RESOURCE ")J", load},
+      {"load", "(" JAVA_STRING "[" JAVA_STRING "[" JAVA_STRING JAVA_STRING "[" JAVA_STRING
+               SDK_CLASS("Loading") RESOURCE ")J", load},
       {"report", "(" RESOURCE ")" SDK_CLASS("LoadReport"), report},
+      {"metadata", "(" RESOURCE ")[" JAVA_STRING, metadata},
       {"run", run_signature, run<Session>},
       {"reserve", "(" RESOURCE "Z)J", reserve},
       {"runReserved", run_signature, run<Reservation>},

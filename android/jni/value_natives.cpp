@@ -191,7 +191,7 @@ void narrow_to_halves(JNIEnv* env, jclass, jint code, jfloatArray numbers, jshor
 
 void register_value_natives(JNIEnv* env) {
   // clang-format off
-  register_natives(env, {
+  register_natives(env, java().native, {
       {"allocate", "(I[J)J", allocate},
       {"copyOf", "(I[J" JAVA_OBJECT "J)J", copy_of},
       {"wrap", "(I[JLjava/nio/Buffer;JZ)J", wrap},

@@ -33,6 +33,22 @@ _TASK_CLASSES = (
     "TokenOptions",
     "Tokenizer",
     "Tokens",
+    # What Java's task API imports or keeps to itself.
+    "Bitmap",
+    "BitmapPixels",
+    "BufferedImage",
+    "CameraFrame",
+    "ExifOrientation",
+    "ImagePixels",
+    "PictureCalls",
+    "PictureData",
+    "PictureFile",
+    "PictureNative",
+    "PicturePlanes",
+    "PlatformPictures",
+    "TaskCalls",
+    "TextCalls",
+    "TextNative",
 )
 
 

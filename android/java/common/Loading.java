@@ -28,6 +28,7 @@ final class Loading {
           signature.modelName,
           signature.inputs.toArray(new String[0]),
           signature.outputs.toArray(new String[0]),
+          signature.tokenizerTable,
           settingsOf(options),
           loading,
           Cancellation.resourceOf(options.cancellation));

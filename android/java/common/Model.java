@@ -1,6 +1,9 @@
 package sdkgen.runtime;
 
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -27,6 +30,16 @@ public abstract class Model extends NativeResource {
     return report;
   }
 
+  /** The keys and values that the model's exporter stored in it, sorted by key. */
+  public final Map<String, String> metadata() {
+    String[] entries = Native.metadata(this);
+    Map<String, String> metadata = new LinkedHashMap<>();
+    for (int i = 0; i < entries.length; i += 2) {
+      metadata.put(entries[i], entries[i + 1]);
+    }
+    return Collections.unmodifiableMap(metadata);
+  }
+
   /** Stops the profiling that {@link LoadOptions#profile} began, and returns the trace's path. */
   public final String endProfiling() {
     return Native.endProfiling(this);
@@ -41,8 +54,12 @@ public abstract class Model extends NativeResource {
   public final void close() {
     Native.closeModel(handle);
     updateReport();
+    closeTasks();
     super.close();
   }
+
+  /** For a model that takes pictures or text. */
+  void closeTasks() {}
 
   /** It locks, so that no thread asks native code once {@link #close} has read the last report. */
   private void updateReport() {

@@ -55,11 +55,15 @@ final class Native {
       String name,
       String[] inputs,
       String[] outputs,
+      String tokenizerTable,
       String[] settings,
       Loading loading,
       NativeResource cancellation);
 
   static native LoadReport report(NativeResource model);
+
+  /** Each key is followed by its value. */
+  static native String[] metadata(NativeResource model);
 
   static native void run(
       NativeResource model,

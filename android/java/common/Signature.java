@@ -10,6 +10,9 @@ final class Signature {
   final List<String> inputs = new ArrayList<>();
   final List<String> outputs = new ArrayList<>();
 
+  /** The name of the file that is opened with the model. Null if the model takes no text. */
+  String tokenizerTable;
+
   Signature(String modelName) {
     this.modelName = modelName;
   }

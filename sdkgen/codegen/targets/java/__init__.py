@@ -8,6 +8,7 @@ FILTERS: Filters = {
     "java_code": options.with_code_tags,
     "java_setter": options.setter_of,
     "java_string": spelling.java_string,
+    "java_string_lines": spelling.java_string_lines,
     "java_type": spelling.java_type,
     "javadoc": spelling.javadoc,
 }

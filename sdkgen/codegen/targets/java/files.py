@@ -1,5 +1,6 @@
 """The `android` and `jvm` targets: the same Java and JNI, with and without `android.*`."""
 
+import posixpath
 from functools import partial
 
 from sdkgen.codegen.packaging import ANDROID_RUNTIME
@@ -9,6 +10,7 @@ from sdkgen.codegen.targets.java.spelling import java_element
 from sdkgen.schema.element_types import ELEMENT_TYPES
 from sdkgen.schema.enums import ENUMS
 from sdkgen.schema.options import OPTION_GROUPS
+from sdkgen.tasks.spec import BEST_LABELS, TABLE_SUFFIX
 
 JAVA_ROOT = "src/main/java"
 NATIVE_ROOT = "src/main/cpp"
@@ -31,7 +33,7 @@ def jvm_files(render: Renderer) -> Files:
 def _shared_files(render: Renderer, platform: str) -> Files:
     android = platform == "android"
     native = core_files(render, NATIVE_ROOT)
-    native |= render.sources("android/jni/*", NATIVE_ROOT)
+    native |= render.sources("android/jni/**/*", NATIVE_ROOT)
     units = [path.removeprefix(f"{NATIVE_ROOT}/") for path in native if path.endswith(".cpp")]
     template = partial(
         render.template,
@@ -52,10 +54,15 @@ def _shared_files(render: Renderer, platform: str) -> Files:
 
 
 def java_sources(render: Renderer, platform: str) -> Files:
-    classes = {
-        name: render.template(f"java/{name}.java", android=platform == "android")
-        for name in ("ElementType", "ErrorCode", "ModelSource", "Provider")
-    }
+    template = partial(
+        render.template,
+        android=platform == "android",
+        best_labels=BEST_LABELS,
+        table_suffix=TABLE_SUFFIX,
+    )
+    names = ["ElementType", "ErrorCode", "ModelSource", "Provider"]
+    names += ["Picture"] if "image" in render.sdk.features else []
+    classes = {name: template(f"java/{name}.java") for name in names}
     for enum in ENUMS.values():
         classes[enum.name] = render.template("java/Enum.java", enum=enum)
     for group in OPTION_GROUPS:
@@ -66,10 +73,12 @@ def java_sources(render: Renderer, platform: str) -> Files:
                 "java/NumericTensor.java", type=element, java=java_element(element)
             )
     for model in render.sdk.models:
-        classes[model.name] = render.template("java/Model.java", model=model)
+        classes[model.name] = template("java/Model.java", model=model)
     folder = f"{JAVA_ROOT}/{render.sdk.package.replace('.', '/')}"
+    plain = render.sources("android/java/common/**/*", folder)
+    plain |= render.sources(f"android/java/{platform}/**/*", folder)
     return {
-        **render.sources("android/java/common/**/*", folder),
-        **render.sources(f"android/java/{platform}/**/*", folder),
+        # A feature's folder is no package: its classes use what the others keep to their own.
+        **{f"{folder}/{posixpath.basename(path)}": text for path, text in plain.items()},
         **{f"{folder}/{name}.java": text for name, text in classes.items()},
     }

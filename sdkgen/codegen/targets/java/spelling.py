@@ -1,5 +1,6 @@
 """How Java writes a type, and text from a model so that it stays text."""
 
+import json
 import re
 from dataclasses import dataclass
 
@@ -14,6 +15,9 @@ from sdkgen.model.spec import (
 from sdkgen.schema.element_types import ElementType
 
 _LONGEST_JAVA_STRING = 10_000
+_LINE = 76
+_MOST_LINES = 2_000
+"""Each takes 7 of the 65,535 bytes of a method's code, and two of a class's constants."""
 _JAVA_INTEGERS = {8: "byte", 16: "short", 32: "int", 64: "long"}
 _JAVA_BOXES = {"string": "String", "int64": "Long", "float32": "Float", "float64": "Double"}
 
@@ -30,6 +34,13 @@ def java_string(text: str) -> str:
         for unit in (int.from_bytes(units[at : at + 2]) for at in range(0, len(units), 2))
     )
     return f'"{"".join(escaped)}"'
+
+
+def java_string_lines(json_text: str) -> list[str]:
+    """Literals that together are the text, which is printable ASCII of any length."""
+    width = max(_LINE, -(-len(json_text) // _MOST_LINES))
+    pieces = (json_text[at : at + width] for at in range(0, len(json_text), width))
+    return [json.dumps(piece) for piece in pieces]
 
 
 def javadoc(text: str) -> str:
