@@ -24,7 +24,7 @@ namespace sdkgen_core::jni {
 
 using Object = std::variant<std::monostate, ValuePtr, std::shared_ptr<Session>,
                             std::shared_ptr<Reservation>, std::shared_ptr<Cancellation>,
- std::shared_ptr<const PictureTask>, std::shared_ptr<const TextTask>>;
+                            std::shared_ptr<const PictureTask>, std::shared_ptr<const TextTask>>;
 
 // Always positive.
 jlong new_handle(Object object);

@@ -55,8 +55,8 @@ void cancel(JNIEnv* env, jclass, jobject cancellation) {
   guarded(env, [&] { lookup<Cancellation>(env, cancellation)->cancel(); });
 }
 
-jlong load(JNIEnv* env, jclass, jstring name, jobjectArray inputs, jobjectArray outputs, jstring tokenizer_table,
-           jobjectArray settings, jobject loading, jobject cancellation) {
+jlong load(JNIEnv* env, jclass, jstring name, jobjectArray inputs, jobjectArray outputs,
+           jstring tokenizer_table, jobjectArray settings, jobject loading, jobject cancellation) {
   return guarded(env, [&] {
     Signature signature(utf8_of(env, name));
     for (jsize i = 0, end = env->GetArrayLength(inputs); i < end; i += 2) {

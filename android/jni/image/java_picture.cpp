@@ -113,7 +113,8 @@ Picture describe(JNIEnv* env, const Fields& turns, jobject data) {
   if (planes.get() == nullptr) {
     picture.read_rows = [](std::size_t, std::size_t, std::uint8_t*) {};
   } else {
-    const auto strides = longs_of(env, Local<jlongArray>(env, fields.object("strides", "[J")).get());
+    const auto strides =
+        longs_of(env, Local<jlongArray>(env, fields.object("strides", "[J")).get());
     for (std::size_t i = 0; i < std::min(strides.size() / 2, picture.planes.size()); ++i) {
       const Local<jobject> buffer(
           env, required(env, env->GetObjectArrayElement(planes.get(), static_cast<jsize>(i))));

@@ -5,8 +5,8 @@
 #include <array>
 #include <utility>
 
-#include "../core/image/picture_task.h"
 #include "../tasks/task_calls.h"
+#include "core/image/picture_task.h"
 #include "java_picture.h"
 
 namespace sdkgen_core::jni {

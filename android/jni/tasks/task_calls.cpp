@@ -1,6 +1,6 @@
 #include "task_calls.h"
 
-#include "../core/base/option_settings.h"
+#include "core/base/option_settings.h"
 
 namespace sdkgen_core::jni {
 

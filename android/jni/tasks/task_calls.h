@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "../core/tasks/labels.h"
 #include "../handles.h"
+#include "core/tasks/labels.h"
 
 // What the native methods for text and for pictures share.
 namespace sdkgen_core::jni {

@@ -2,8 +2,8 @@
 
 #include "text_natives.h"
 
-#include "../core/text/text_task.h"
 #include "../tasks/task_calls.h"
+#include "core/text/text_task.h"
 
 namespace sdkgen_core::jni {
 namespace {
