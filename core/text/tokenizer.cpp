@@ -1,0 +1,220 @@
+#include "tokenizer.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "../base/errors.h"
+#include "added_tokens.h"
+#include "decoder.h"
+#include "rewriter.h"
+#include "splitter.h"
+#include "utf8.h"
+#include "vocabulary.h"
+#include "word_model.h"
+
+namespace sdkgen_core {
+namespace {
+
+// A special token or the place of a text, among those that make up a model's input.
+struct TemplateEntry {
+  static constexpr std::uint32_t kFirstText = kNoId;
+  static constexpr std::uint32_t kSecondText = kNoId - 1;
+
+  std::uint32_t id;
+  std::int32_t type_id;
+};
+
+using Template = TableArray<TemplateEntry>;
+
+std::size_t special_tokens_in(const Template& entries) {
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    count += entries[i].id < TemplateEntry::kSecondText;
+  }
+  return count;
+}
+
+// Cuts the longer text first. If both must be cut, it gets the odd token, or else the second does.
+void truncate(std::array<TokenIds, 2>& texts, std::size_t room, bool from_left) {
+  const bool is_first_longer = texts[0].size() > texts[1].size();
+  TokenIds& longer = texts[is_first_longer ? 0 : 1];
+  TokenIds& shorter = texts[is_first_longer ? 1 : 0];
+  if (longer.size() + shorter.size() <= room) return;
+  const auto keep = [&](TokenIds& ids, std::size_t count) {
+    if (from_left) ids.erase(ids.begin(), ids.end() - static_cast<std::ptrdiff_t>(count));
+    ids.resize(count);
+  };
+  keep(shorter, std::min(shorter.size(), room / 2));
+  keep(longer, room - shorter.size());
+}
+
+std::unique_ptr<const WordModel> read_model(TableFields& fields, const Trie& ids) {
+  switch (fields.number()) {
+    case 0:
+      return read_wordpiece(fields, ids);
+    case 1:
+      return read_bpe(fields, ids);
+    case 2:
+      return read_unigram(fields, ids);
+    default:
+      throw_inconsistent_table();
+  }
+}
+
+// Collects the ids of a text. With a limit, it keeps only the words that reach it: `tokenizers`
+// compares the lengths of a pair after doing the same.
+class Collector {
+ public:
+  Collector(const WordModel& model, const EncodeOptions& options)
+      : encoder_(model.encoder()), options_(options) {}
+
+  void add_token(std::uint32_t id) {
+    if (!is_full_) ids_.push_back(id);
+  }
+  void add_word(std::string_view word) {
+    if (is_full_) return;
+    if (options_.truncates_left) word_starts_.push_back(ids_.size());
+    encoder_->append(word, ids_);
+    is_full_ = !options_.truncates_left && reaches_limit(ids_.size());
+  }
+
+  TokenIds finish() {
+    const auto first =
+        std::find_if(word_starts_.rbegin(), word_starts_.rend(),
+                     [&](std::size_t at) { return reaches_limit(ids_.size() - at); });
+    if (first != word_starts_.rend()) {
+      ids_.erase(ids_.begin(), ids_.begin() + static_cast<std::ptrdiff_t>(*first));
+    }
+    return std::move(ids_);
+  }
+
+ private:
+  bool reaches_limit(std::size_t count) const {
+    return options_.max_tokens > 0 && count >= options_.max_tokens;
+  }
+
+  std::unique_ptr<WordEncoder> encoder_;
+  const EncodeOptions& options_;
+  TokenIds ids_;
+  std::vector<std::size_t> word_starts_;
+  bool is_full_ = false;
+};
+
+}  // namespace
+
+struct Tokenizer::Parts {
+  explicit Parts(TableFields fields)
+      : fingerprint(fields.bytes()),
+        vocabulary(fields),
+        raw_tokens(fields, vocabulary),
+        normalizer(fields),
+        normalized_tokens(fields, vocabulary),
+        splitter(fields),
+        model(read_model(fields, vocabulary.model_ids())),
+        single(fields.bytes()),
+        pair(fields.bytes()),
+        decoder(fields) {
+    if (!fields.at_end()) throw_inconsistent_table();
+  }
+
+  TokenIds ids_of(std::string_view text, const EncodeOptions& options) const {
+    if (!is_well_formed(text)) return ids_of(well_formed(text), options);
+    Collector collector(*model, options);
+    Rewriter::Buffers normalized;
+    Splitter::Buffers rewritten = splitter.buffers();
+    const bool with_special = options.match_special_tokens;
+    const auto take_id = [&](std::uint32_t id) { collector.add_token(id); };
+    const Splitter::Take take_word = [&](std::string_view word) { collector.add_word(word); };
+    raw_tokens.divide(text, with_special, take_id, [&](std::string_view part, std::size_t start) {
+      const std::size_t limit = growth_limit(part.size());
+      const auto take_piece = [&](std::string_view piece, std::size_t offset) {
+        splitter.split({piece, start + offset == 0, limit}, rewritten, take_word);
+      };
+      normalized_tokens.divide(normalizer.apply({part, start == 0, limit}, normalized),
+                               with_special, take_id, take_piece);
+    });
+    return collector.finish();
+  }
+
+  std::int32_t checked(std::uint32_t id) const {
+    if (id >= vocabulary.size()) throw_inconsistent_table();
+    return static_cast<std::int32_t>(id);
+  }
+
+  std::string_view fingerprint;
+  Vocabulary vocabulary;
+  AddedTokens raw_tokens;
+  Rewriter normalizer;
+  AddedTokens normalized_tokens;
+  Splitter splitter;
+  std::unique_ptr<const WordModel> model;
+  Template single;
+  Template pair;
+  Decoder decoder;
+};
+
+Tokenizer::Tokenizer(const std::uint8_t* table, std::size_t size, const std::string& label)
+    : parts_(std::make_unique<const Parts>(TableFields(table, size, label))) {}
+
+Tokenizer::~Tokenizer() = default;
+
+std::string Tokenizer::fingerprint() const { return std::string(parts_->fingerprint); }
+
+std::size_t Tokenizer::size() const { return parts_->vocabulary.size(); }
+
+Encoding Tokenizer::encode(std::string_view text, std::optional<std::string_view> pair,
+                           const EncodeOptions& options) const {
+  const Template& entries = pair ? parts_->pair : parts_->single;
+  const std::size_t special = options.add_special_tokens ? special_tokens_in(entries) : 0;
+  if (options.max_tokens > 0 && options.max_tokens < special) {
+    throw Error(ErrorCode::kInvalidArgument,
+                "maxTokens is " + std::to_string(options.max_tokens) + ", and the tokenizer adds " +
+                    std::to_string(special) + " special tokens. Allow at least that many.");
+  }
+  std::array<TokenIds, 2> texts{parts_->ids_of(text, options)};
+  if (pair) texts[1] = parts_->ids_of(*pair, options);
+  if (options.max_tokens > 0) truncate(texts, options.max_tokens - special, options.truncates_left);
+
+  Encoding result;
+  result.ids.reserve(texts[0].size() + texts[1].size() + special);
+  result.type_ids.reserve(result.ids.capacity());
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    const TemplateEntry entry = entries[i];
+    if (entry.id >= TemplateEntry::kSecondText) {
+      const TokenIds& ids = texts[TemplateEntry::kFirstText - entry.id];
+      for (const std::uint32_t id : ids) result.ids.push_back(parts_->checked(id));
+    } else if (options.add_special_tokens) {
+      result.ids.push_back(parts_->checked(entry.id));
+    }
+    result.type_ids.resize(result.ids.size(), entry.type_id);
+  }
+  return result;
+}
+
+std::string Tokenizer::decode(const std::vector<std::int64_t>& ids,
+                              bool skip_special_tokens) const {
+  const Vocabulary& vocabulary = parts_->vocabulary;
+  Decoder::Tokens tokens;
+  tokens.reserve(ids.size());
+  for (const std::int64_t number : ids) {
+    if (!vocabulary.holds(number)) continue;
+    const auto id = static_cast<std::uint32_t>(number);
+    if (skip_special_tokens && vocabulary.has(id, TokenFlag::kSkippedInDecoding)) continue;
+    tokens.emplace_back(vocabulary.spelling(id));
+  }
+  return parts_->decoder.decode(std::move(tokens));
+}
+
+std::optional<std::int32_t> Tokenizer::id_of(std::string_view token) const {
+  const std::uint32_t id = parts_->vocabulary.id_of(token);
+  if (id == kNoId) return std::nullopt;
+  return parts_->checked(id);
+}
+
+std::optional<std::string> Tokenizer::token_of(std::int64_t id) const {
+  if (!parts_->vocabulary.holds(id)) return std::nullopt;
+  return well_formed(parts_->vocabulary.spelling(static_cast<std::uint32_t>(id)));
+}
+
+}  // namespace sdkgen_core

@@ -1,0 +1,99 @@
+"""The core's tokenizer on its own, without ONNX Runtime or a binding."""
+
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from sdkgen.schema.error_codes import ERROR_CODES
+from sdkgen.tasks.spec import FEATURES
+from sdkgen.toolchain.compiler import Compiler, find_compiler, sdk_flags
+from sdkgen.toolchain.machine import host_machine
+from tests.rigs.native.core import core_sources
+from tests.rigs.native.programs import read_sources
+
+PROGRAM = Path(__file__).with_name("reader.cpp")
+_NAMES = {code.number: code.name for code in ERROR_CODES}
+_NEED_THE_RUNTIME = ("core/text/text_task.cpp", "core/text/token_")
+
+
+def build_with_tokenizer(
+    program: Path,
+    *headers: Path,
+    compiler: Compiler | None = None,
+    flags: Sequence[str] = (),
+    link_flags: Sequence[str] = (),
+) -> Path:
+    def is_wanted(name):
+        if name.startswith("core/text/"):
+            return not name.startswith(_NEED_THE_RUNTIME)
+        return name == "core/base/text.cpp" or not name.endswith(".cpp")
+
+    sources = {name: text for name, text in core_sources(FEATURES).items() if is_wanted(name)}
+    compiler = compiler or find_compiler(host_machine())
+    objects = compiler.compile(
+        sources | read_sources(program, *headers), ".cpp", [*sdk_flags(), *flags]
+    )
+    return compiler.link(program.stem, objects, ["-pthread", *link_flags])
+
+
+class ReaderError(Exception):
+    """Its text starts with the name of the error code."""
+
+
+class Reader:
+    """`command` runs reader.cpp."""
+
+    def __init__(self, command=None) -> None:
+        self._process = subprocess.Popen(
+            command or [build_with_tokenizer(PROGRAM)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._process.communicate()
+
+    def open(self, table: bytes, offset: int = 0) -> tuple[int, str]:
+        """Its size and its fingerprint. `offset` sets its alignment."""
+        size, fingerprint = self._ask("open", offset, table)
+        return int(size), _text_of(fingerprint)
+
+    def encode(
+        self, *texts, add_special=True, match_special=True, max_tokens=0, from_left=False
+    ) -> tuple[list[int], list[int]]:
+        """The ids and the type ids, of one text or a pair."""
+        words = self._ask("encode", add_special, match_special, max_tokens, from_left, *texts)
+        numbers = list(map(int, words))
+        return numbers[: len(numbers) // 2], numbers[len(numbers) // 2 :]
+
+    def decode(self, ids, skip_special=True) -> str:
+        return _text_of(*self._ask("decode", skip_special, *ids))
+
+    def id_of(self, token) -> int | None:
+        return next(map(int, self._ask("id", token)), None)
+
+    def token_of(self, number: int) -> str | None:
+        return next(map(_text_of, self._ask("token", number)), None)
+
+    def _ask(self, verb: str, *arguments) -> list[str]:
+        print(" ".join([verb, *map(_spelled, arguments)]), file=self._process.stdin, flush=True)
+        line = self._process.stdout.readline()
+        assert line, f"the reader ended with {self._process.wait()}"
+        code, *words = line.split()
+        if code != "0":
+            raise ReaderError(f"{_NAMES[int(code)]}: {' '.join(words)}")
+        return words
+
+
+def _spelled(value) -> str:
+    if isinstance(value, str):
+        value = value.encode()
+    return f"x{value.hex()}" if isinstance(value, bytes) else str(int(value))
+
+
+def _text_of(word: str) -> str:
+    return bytes.fromhex(word[1:]).decode()
