@@ -18,6 +18,7 @@ _HOMES = {
     "load_project": "project.layers",
     "operator_list": "inspection.reduced_build",
     "pack": "project.packing",
+    "run": "project.running",
     "verify": "project.verifying",
     "write_workflow": "project.workflow",
 }
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from sdkgen.project.generating import inspect as inspect
     from sdkgen.project.layers import load_project as load_project
     from sdkgen.project.packing import pack as pack
+    from sdkgen.project.running import run as run
     from sdkgen.project.starting import init as init
     from sdkgen.project.verifying import verify as verify
     from sdkgen.project.workflow import write_workflow as write_workflow

@@ -13,6 +13,7 @@ _COMMANDS = {
     "init": "Write sdkgen.toml, and a workflow for CI",
     "inspect": "Show what a model holds and what would go wrong on a phone",
     "generate": "Write typed SDKs",
+    "run": "Build an SDK and try its task on texts or pictures",
     "verify": "Build an SDK, run it and check its results and memory",
     "pack": "Align a model's weights and write a manifest for downloads",
     "synth": "Write a test model of any size",

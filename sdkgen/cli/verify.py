@@ -127,8 +127,9 @@ def _joined(pairs: Iterable[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
     "--data",
     type=parameters.PATH,
     multiple=True,
-    metavar="DIR|FILE.npz",
-    help="A sample: inputs by name, or an ONNX test_data_set folder. Or a folder of samples.",
+    metavar="DIR|FILE",
+    help="A sample: an .npz of inputs by name, or an ONNX test_data_set folder. Or a folder of "
+    "samples or of pictures, or a file with a text on each line.",
 )
 @click.option(
     "--dim",

@@ -9,6 +9,7 @@ from sdkgen.codegen.sdk import Sdk
 from sdkgen.harness.bindings import BINDINGS
 from sdkgen.harness.bindings.base import Launch
 from sdkgen.harness.failure import Failure, death
+from sdkgen.harness.protocol.calls import decode_answers, encode_calls, picture_names
 from sdkgen.harness.protocol.job import Job, Outcome, Run, format_record, parse_records
 from sdkgen.harness.protocol.value_file import decode_runs, encode_values
 from sdkgen.harness.sites.base import Site
@@ -43,7 +44,11 @@ def _execute(
         staged = [_stage(container, case, job, index) for index, job in enumerate(launches[""])]
         for suffix, jobs in launches.items():
             records = (
-                format_record(pairs + _runs_of(job, f"job-{index}", suffix))
+                format_record(
+                    pairs
+                    + _runs_of(job, f"job-{index}", suffix)
+                    + _stage_calls(container, job, f"job-{index}", suffix)
+                )
                 for index, (pairs, job) in enumerate(zip(staged, jobs, strict=True))
             )
             container.write(f"jobs{suffix}.txt", "".join(records).encode())
@@ -75,12 +80,23 @@ def _stage(site: Site, case: Case, job: Job, index: int) -> _Pairs:
         ("folder", f"{site.path}/{folder}/{_MODEL_FOLDER}"),
         ("file", job.path.name),
         *(("weight_file", name) for name in job.model.spec.weight_files),
+        *([("tokenizer_file", text.table_name)] if (text := job.model.tasks.text) else []),
         ("weights", WEIGHTS.index(case.weights)),
         ("cache", f"{site.path}/cache"),
         *(("provider", provider) for provider in providers),
         *(("custom_op_library", library) for library in libraries),
         *(("inputs", name) for name in inputs),
     ]
+
+
+def _stage_calls(site: Site, job: Job, folder: str, suffix: str) -> _Pairs:
+    if not job.calls:
+        return []
+    pictures = picture_names(job.calls, f"{folder}/pictures{suffix}")
+    for path, name in pictures.items():
+        site.put(path, name)
+    site.write(f"{folder}/calls{suffix}", encode_calls(job.calls, pictures))
+    return [("calls", f"{folder}/calls{suffix}"), ("answers", f"{folder}/answers{suffix}")]
 
 
 def _runs_of(job: Job, folder: str, suffix: str) -> _Pairs:
@@ -116,10 +132,24 @@ def _launch(
         outcomes.append(Outcome())
     if died_in_a_job or (ended.exit_code != 0 and outcomes[-1].failure is None):
         outcomes[-1].failure_kind, outcomes[-1].failure = death(ended, limits.timeout)
+    for index, (job, outcome) in enumerate(zip(jobs, outcomes, strict=False)):
+        if job.calls:
+            _add_answers(outcome, job, site.read(f"job-{index}/answers{suffix}") or b"")
     for outcome in outcomes:
         outcome.log = _COLOUR.sub("", ended.log) + (ended.system_log if outcome.failure else "")
         outcome.facts["note"] += ended.notes
     return outcomes
+
+
+def _add_answers(outcome: Outcome, job: Job, data: bytes) -> None:
+    """A failure belongs to the first call that has no answer."""
+    answers = decode_answers(data)
+    outcome.answers = answers or []
+    if outcome.failure is None and len(outcome.answers) < len(job.calls):
+        outcome.failure_kind, outcome.failure = Failure.EXCEPTION, "The runner gave no answer."
+    if answers is not None and len(answers) < len(job.calls):
+        outcome.failed_call = call = job.calls[len(answers)]
+        outcome.failure = f"Step '{call.step}', with {call.sample_names}: {outcome.failure}"
 
 
 def _runs(job: Job, data: bytes) -> Iterator[Run]:

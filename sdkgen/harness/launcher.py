@@ -8,10 +8,12 @@ from typing import Any, Self
 from sdkgen.cases import Case, Limits
 from sdkgen.codegen.sdk import Choices, Sdk, plan_sdk
 from sdkgen.harness.execution import execute, execute_and_relaunch
+from sdkgen.harness.protocol.calls import Call
 from sdkgen.harness.protocol.job import Job, Outcome
 from sdkgen.harness.protocol.value_file import Values
 from sdkgen.harness.sites.opening import open_site
 from sdkgen.model.spec import ModelSpec
+from sdkgen.tasks.spec import Tasks
 
 
 def harness_sdk(
@@ -27,6 +29,12 @@ def harness_sdk(
     )
 
 
+def harness_choices(choices: Choices) -> Choices:
+    """A case names its own provider, and the extensions are one more library."""
+    own = ("providers", "provider_policy", "use_extensions")
+    return replace(choices, options={k: v for k, v in choices.options.items() if k not in own})
+
+
 @dataclass(frozen=True)
 class Launcher:
     case: Case
@@ -37,15 +45,20 @@ class Launcher:
     choices: Choices
     templates: Path | None = None
     libraries: Sequence[Path] = ()
+    table: Path | None = None
+    """The tokenizer's."""
 
     def for_derived(self, path: Path, spec: ModelSpec) -> Self:
-        """The project's names for outputs may not fit a derived model."""
-        return replace(self, path=path, spec=spec, choices=replace(self.choices, output_names={}))
+        """The project's task and its names for outputs may not fit a derived model."""
+        choices = replace(self.choices, output_names={}, tasks=Tasks())
+        return replace(self, path=path, spec=spec, choices=choices)
 
     def job(self, samples: Sequence[Values], **how: Any) -> Job:
         first, *later = samples
-        model = self._sdk().models[0]
-        return Job(model, self.path, first, later_inputs=later, libraries=self.libraries, **how)
+        return self._job(first, later_inputs=later, **how)
+
+    def job_of_calls(self, calls: Sequence[Call]) -> Job:
+        return self._job(None, kept_runs=0, calls=calls)
 
     def launch(self, job: Job) -> Outcome:
         with open_site(self.case.device) as site:
@@ -55,6 +68,10 @@ class Launcher:
     def launch_twice(self, first: Job, second: Job) -> list[Outcome]:
         with open_site(self.case.device) as site:
             return execute_and_relaunch(site, self.case, self._sdk(), first, second, self.limits)
+
+    def _job(self, inputs: Values | None, **how: Any) -> Job:
+        model = self._sdk().models[0]
+        return Job(model, self.path, inputs, libraries=self.libraries, table=self.table, **how)
 
     def _sdk(self) -> Sdk:
         return harness_sdk({"Subject": self.spec}, self.choices, self.templates)

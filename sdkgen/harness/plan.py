@@ -14,12 +14,16 @@ from sdkgen.errors import BadInputError, MissingToolError
 from sdkgen.harness.custom_operators import CustomOperators
 from sdkgen.harness.graphs.fixed_noise import NOISE_LENGTH, NOISE_OFFSET
 from sdkgen.harness.inputs.given import Data, read_samples
+from sdkgen.harness.inputs.raw import SortedData, sort_data
 from sdkgen.harness.inputs.recipe import Recipe
 from sdkgen.harness.inputs.sample import Sample
 from sdkgen.harness.judging.emptiness import quoted
 from sdkgen.harness.judging.expectation import Expectation, expectation_of
 from sdkgen.harness.judging.reference import RefusedModelError
+from sdkgen.harness.steps.plan import Steps, plan_steps
 from sdkgen.harness.subject import Subject, read_subject, save_twin
+from sdkgen.harness.tables import table_to_verify
+from sdkgen.model.spec import ModelSpec
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import installed_package
 from sdkgen.toolchain.pinned_python import call_with_runtime
@@ -54,6 +58,9 @@ class Plan:
     reference_runtime: str
     operators: CustomOperators
     notes: tuple[str, ...]
+    steps: Steps
+    table: Path | None
+    """The tokenizer's."""
 
     @property
     def has_twin(self) -> bool:
@@ -66,11 +73,16 @@ class Plan:
 
 def make_plan(subject: Subject, request: Request, runtimes: Iterable[str], scratch: Path) -> Plan:
     """`runtimes` may serve as the reference if the installed one refuses the model."""
-    if request.data and request.dims:
-        raise BadInputError("--dim sizes generated inputs, and --data replaces them. Give one.")
+    tasks = request.choices.tasks
+    data = sort_data(request.data, tasks)
+    steps = plan_steps(tasks, data, scratch)
+    given, strays = _given_samples(subject.spec, request, data, steps)
+    table, notes = table_to_verify(tasks, subject.path, request.deployed, scratch)
+    notes += steps.notes
+    notes += [f"Left out of the data: {quoted(map(str, strays))}."] if strays else []
     opted_in = request.choices.options.get("use_extensions")
     operators = CustomOperators.of(subject, request.custom_op_libraries, opted_in)
-    compared, notes = subject, []
+    compared = subject
     if subject.random_outputs and subject.can_have_twin:
         twin = read_subject(save_twin(subject.path, scratch / "twin"))
         compared = replace(twin, index_ranges={**twin.index_ranges, NOISE_OFFSET: NOISE_LENGTH})
@@ -79,9 +91,8 @@ def make_plan(subject: Subject, request: Request, runtimes: Iterable[str], scrat
             "twin that reads the same weights and has repeatable noise."
         )
     inputs: Recipe | list[Sample]
-    if request.data:
-        inputs, strays = read_samples(request.data, subject.spec)
-        notes += [f"Left out of the data: {quoted(map(str, strays))}."] if strays else []
+    if given:
+        inputs = given
         if compared is not subject:
             inputs = [_for_twin(sample, number, subject) for number, sample in enumerate(inputs)]
     else:
@@ -102,7 +113,21 @@ def make_plan(subject: Subject, request: Request, runtimes: Iterable[str], scrat
             "the model."
         )
     notes += expectation.notes
-    return Plan(request, subject, compared, expectation, runtime, operators, tuple(notes))
+    return Plan(
+        request, subject, compared, expectation, runtime, operators, tuple(notes), steps, table
+    )
+
+
+def _given_samples(
+    spec: ModelSpec, request: Request, data: SortedData, steps: Steps
+) -> tuple[list[Sample], list[Path]]:
+    """Those for the tensor API, or none to generate them, and the files that were left out."""
+    samples, strays = read_samples(data.tensors, spec)
+    if not samples and (data.pictures or (steps.tasks.task and (data.texts or not request.dims))):
+        samples = steps.tensor_samples(spec)
+    if samples and request.dims:
+        raise BadInputError("--dim sizes generated inputs, and --data replaces them. Give one.")
+    return samples, [*strays, *data.strays]
 
 
 def _for_twin(sample: Sample, number: int, subject: Subject) -> Sample:

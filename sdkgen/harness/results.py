@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from enum import StrEnum
 from typing import Any, Literal, Self
 
 from sdkgen.cases import Case
@@ -24,6 +25,29 @@ class OutputVerdict:
     """The lowest cosine similarity of any run. None unless the output is a tensor of floats."""
     top1_agreement: float | None = None
     """The share of rows, along the last axis, whose largest element is the reference's."""
+
+
+class Step(StrEnum):
+    """On the way from a text or a picture to the answer."""
+
+    TOKENS = "tokens"
+    PIXELS = "pixels"
+    FILES = "files"
+    EMBEDDINGS = "embeddings"
+    BATCHES = "batches"
+    LABELS = "labels"
+
+
+@dataclass(frozen=True)
+class StepVerdict:
+    name: str
+    """The value of a `Step`."""
+    ok: bool
+    calls: int
+    """Those that were compared, in both launches."""
+    max_abs_error: float | None
+    """For a picture it is in levels out of 255. None if there is no finite one."""
+    reason: str | None = None
 
 
 @dataclass(frozen=True)
@@ -113,6 +137,8 @@ class CaseResult:
     profile: tuple[OperatorTime, ...] = ()
     """The slowest first."""
     wrong_node: WrongNode | None = None
+    steps: tuple[StepVerdict, ...] = ()
+    """Empty unless the model has a task, a tokenizer or a picture input."""
 
     @classmethod
     def of(cls, case: Case, status: Status, **fields: Any) -> Self:
@@ -136,7 +162,8 @@ class CaseResult:
             fields[key] = tuple(fields.get(key, ()))
         for key in ("memory", "relaunch_memory"):
             fields[key] = tuple(map(tuple, fields.get(key, ())))
-        for key, kind in (("outputs", OutputVerdict), ("profile", OperatorTime)):
+        kinds = {"outputs": OutputVerdict, "profile": OperatorTime, "steps": StepVerdict}
+        for key, kind in kinds.items():
             fields[key] = tuple(kind(**_known(kind, item)) for item in fields.get(key, ()))
         fields["shapes"] = tuple(
             InputShapes({k: tuple(v) for k, v in s["inputs"].items()}, s["runs"], s["run_ms"])

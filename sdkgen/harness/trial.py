@@ -21,13 +21,17 @@ from sdkgen.harness.judging.growth import may_be_growing
 from sdkgen.harness.judging.outputs import comparisons
 from sdkgen.harness.judging.rounding_check import judged_twice
 from sdkgen.harness.judging.verdict import judge
-from sdkgen.harness.launcher import Launcher
+from sdkgen.harness.launcher import Launcher, harness_choices
 from sdkgen.harness.plan import Plan
+from sdkgen.harness.protocol.calls import Call
 from sdkgen.harness.protocol.job import Job, Outcome, file_sizes
 from sdkgen.harness.protocol.value_file import byte_count
 from sdkgen.harness.results import CaseResult
 from sdkgen.harness.sites.base import Site
 from sdkgen.harness.sites.opening import open_site, scratch_folder
+from sdkgen.harness.steps.answer_reference import AnswerReference, answer_output
+from sdkgen.harness.steps.checks import AnswerCheck
+from sdkgen.harness.steps.verdict import StepJudge
 from sdkgen.harness.subject import save_twin
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import format_size
@@ -38,16 +42,14 @@ _MOST_KEPT_RUNS = 64
 def run_case(plan: Plan, case: Case, runtime: str) -> CaseResult:
     """`runtime` is the version that the case names, or the one to use if it names none."""
     request, binding = plan.request, BINDINGS[case.binding]
-    # A case names its own provider, and the extensions are one more library.
-    own = ("providers", "provider_policy", "use_extensions")
-    options = {key: value for key, value in request.choices.options.items() if key not in own}
     launcher = Launcher(
         replace(case, runtime=runtime),
         plan.subject.spec,
         request.deployed or plan.subject.path,
         request.limits,
-        replace(request.choices, options=options),
+        harness_choices(request.choices),
         request.templates,
+        table=plan.table,
     )
     job = launcher.job([{}])
     if reason := binding.obstacle(launcher.case, [job]) or _lack_of_loader(plan, case):
@@ -87,13 +89,39 @@ def _lack_of_memory(site: Site, case: Case, job: Job) -> str | None:
 
 
 def _verified(plan: Plan, launcher: Launcher) -> CaseResult:
+    request, steps = plan.request, plan.steps
+    decodes = BINDINGS[launcher.case.binding].decodes_pictures(launcher.case)
+    checks = steps.with_files if decodes else steps.with_pixels
+    output = answer_output(steps.tasks)
+    is_random = output in plan.subject.random_outputs | plan.expectation.unsteady
+    checks = [check for check in checks if not (is_random and isinstance(check, AnswerCheck))]
+    calls = [check.call for check in checks]
+    launches = _two_launches(launcher, plan.expectation, request.runs, request.warm_loads, calls)
+    result = _with_tensors_judged(plan, launcher, launches)
+    if not checks:
+        return result
+    if is_random:
+        result = result.noting(f"The answers were not compared, since {output!r} is random.")
+    if steps.tasks.pictures and not decodes:
+        result = result.noting(
+            "This binding cannot decode a picture's file here, so Pillow did, and the SDK got raw "
+            "pixels. Decoding and EXIF orientation were not checked."
+        )
+    scale, tolerances = plan.expectation.scales.get(output or ""), request.limits.tolerances
+    libraries = plan.reference_libraries
+    reference = AnswerReference(plan.subject, steps.tasks, libraries, tolerances, scale)
+    step_judge = StepJudge(checks, launches, reference, request.limits)
+    return step_judge.judged(result, plan.reference_runtime)
+
+
+def _with_tensors_judged(plan: Plan, launcher: Launcher, launches: list[Outcome]) -> CaseResult:
     request, expectation = plan.request, plan.expectation
-    launches = _two_launches(launcher, expectation, request.runs, request.warm_loads)
     random = plan.subject.random_outputs if plan.has_twin else frozenset()
     of_subject = replace(expectation, unsteady=expectation.unsteady | random)
     result = _judged(plan, launcher.case, launches, of_subject, request.limits)
     if launches[-1].failure:
-        if result.error_code not in REFUSALS or request.deployed or len(launches) > 1:
+        is_refused = result.error_code in REFUSALS and not launches[-1].failed_call
+        if not is_refused or request.deployed or len(launches) > 1:
             return result
         samples = [sample.inputs for sample in expectation.samples]
         runtimes = (DEFAULT_RUNTIME, plan.reference_runtime)
@@ -118,7 +146,11 @@ def _verified(plan: Plan, launcher: Launcher) -> CaseResult:
 
 
 def _two_launches(
-    launcher: Launcher, expectation: Expectation, runs: int, warm_loads: int
+    launcher: Launcher,
+    expectation: Expectation,
+    runs: int,
+    warm_loads: int,
+    calls: Sequence[Call] = (),
 ) -> list[Outcome]:
     samples, rest = expectation.samples, expectation.required - 1
     spare = SPARE_BYTES // max(1, *(byte_count(sample.outputs) for sample in samples))
@@ -127,6 +159,7 @@ def _two_launches(
         timed_runs=max(runs, rest) if runs else 0,
         warm_loads=warm_loads,
         kept_runs=max(len(samples), min(spare, _MOST_KEPT_RUNS)),
+        calls=calls,
     )
     return launcher.launch_twice(first, replace(first, timed_runs=rest, warm_loads=0))
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 from typing import Any
 
 from sdkgen.cases import Case, default_binding
@@ -22,7 +21,7 @@ def verify(project: Project) -> Report:
     subjects = {}
     for name, model in models.items():
         subjects[name] = read_subject(model.path)
-        model.choices.check(subjects[name].spec)
+        model.choices_for(subjects[name].spec)
     baseline = read_baseline(settings.baseline) if settings.baseline else None
     devices = verification.chosen_devices(settings.devices)
     results: list[CaseResult] = []
@@ -65,12 +64,13 @@ def _runtimes(project: Project, device: str) -> Sequence[str | None]:
 
 
 def verify_cases(
-    model: ModelSettings, checks: Checks, subject: Subject | Path, cases: list[Case], **more: Any
+    model: ModelSettings, checks: Checks, subject: Subject, cases: list[Case], **more: Any
 ) -> list[CaseResult]:
     """`more` are further fields of the harness's request, or replace those of `checks`."""
     own = ("dims", "runs", "warm_loads", "custom_op_libraries", "profile", "find_wrong_node")
     how = {key: getattr(checks, key) for key in own}
-    how |= {"limits": checks.limits, "data": checks.data or (), "choices": model.choices, **more}
+    how |= {"limits": checks.limits, "data": checks.data or ()}
+    how |= {"choices": model.choices_for(subject.spec), **more}
     report = verification.verify(subject, cases, **how)
     tried = {case.provider for case in cases}
     notes = [

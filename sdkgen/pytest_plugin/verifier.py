@@ -1,6 +1,7 @@
 """The value of the `verify_model` fixture."""
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
@@ -15,9 +16,11 @@ from sdkgen.harness.failure import Failure
 from sdkgen.harness.judging.baseline import read_baseline
 from sdkgen.harness.reports.text import log_tail, wrong_node_text
 from sdkgen.harness.results import CaseResult, Report
+from sdkgen.harness.subject import read_subject
 from sdkgen.harness.verification import pinned_runtime
 from sdkgen.project.layers import load_project
 from sdkgen.project.settings import Checks
+from sdkgen.project.tasks.settings import TaskSettings
 from sdkgen.project.validation import validated
 from sdkgen.project.values import as_list
 from sdkgen.project.verifying import guarded, verify_cases
@@ -26,6 +29,7 @@ from sdkgen.suggestions import suggestion
 _Sample = str | Path | Mapping[str, Any]
 _CASE_KEYS = [field.name for field in fields(Case)]
 _CHECK_KEYS = [*Checks.model_fields, "baseline", "max_regression"]
+_TASK_KEYS = list(TaskSettings.model_fields)
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ class Verifier:
         expect_error: str | None = None,
         **keywords: Any,
     ) -> CaseResult:
-        """`keywords` are keys of a project's `verify` table, or replace fields of the case.
+        """`keywords` are keys of a project's `verify` table, fields of the case, or a model's task.
 
         `deployed` is a file that the model's SDK loads in its place. With `expect_error`, such as
         FILE_TRUNCATED, the test passes only if the SDK gives that error.
@@ -71,13 +75,15 @@ class Verifier:
         keywords: Mapping[str, Any],
         more: Mapping[str, Any],
     ) -> CaseResult:
-        known = (*_CASE_KEYS, *_CHECK_KEYS)
+        known = (*_CASE_KEYS, *_CHECK_KEYS, *_TASK_KEYS)
         if unknown := next((key for key in keywords if key not in known), None):
             raise BadInputError(
                 f"verify_model has no keyword {unknown}. {suggestion(unknown, known)}"
             )
         checks = {k: v for k, v in keywords.items() if k in _CHECK_KEYS and v is not None}
-        models = {"model": {"path": path, "options": options}}
+        task = {key: value for key, value in keywords.items() if key in _TASK_KEYS}
+        task = {key: value for key, value in (task or _task_in_project(path)).items() if value}
+        models = {"model": {"path": path, "options": options, **task}}
         project = validated({"models": models, "verify": checks}, strict=False)
         model, settings = project.models["model"], project.verify
         chosen = {key: value for key, value in keywords.items() if key in _CASE_KEYS}
@@ -87,7 +93,7 @@ class Verifier:
         if settings.baseline:
             earlier = read_baseline(settings.baseline)
             baseline = [before for before in earlier if before.test in (None, self.test_name)]
-        results = verify_cases(model, settings, path, [case], **more)
+        results = verify_cases(model, settings, read_subject(path), [case], **more)
         report = guarded(Report(str(path), tuple(results)), baseline, settings)
         return report.cases[0].noting(*report.notes)
 
@@ -97,6 +103,14 @@ def _samples(data: _Sample | Iterable[_Sample] | None) -> list[_Sample]:
     if data is not None and not samples:
         raise BadInputError("`data` holds no sample. Give one, or leave it out to generate some.")
     return [Path(sample) if isinstance(sample, str) else sample for sample in samples]
+
+
+def _task_in_project(path: Path) -> dict[str, Any]:
+    """What the nearest project says of that file's task, tokenizer and picture inputs."""
+    for model in load_project().models.values():
+        if os.path.realpath(model.path) == os.path.realpath(path):
+            return model.model_dump(include=set(_TASK_KEYS), exclude_unset=True)
+    return {}
 
 
 def _on_pinned_runtime(case: Case) -> Case:

@@ -3,6 +3,8 @@
 import { ModelError, ModelRuntime, ModelSource } from '../src/runtime';
 import type { LoadOptions, LoadReport } from '../src/runtime';
 import { ERROR_CODES, ROUTE, WEIGHTS_MODE } from '../src/tables';
+import type { Tensor } from '../src/tensor';
+import { parseCall, type Call } from './calls';
 import { decodeText, encodeText, gc, host } from './host';
 import { appendValues, readValues } from './value_file';
 
@@ -13,7 +15,12 @@ export type Driver = (
 ) => Promise<{
   model: { loadReport: LoadReport; endProfiling(): string; dispose(): Promise<void> };
   run: (inputs: never[]) => Promise<unknown[]>;
+  /** Only for a model with a task, a tokenizer or a picture input. */
+  answer?: (call: Call) => Promise<Tensor[]>;
 }>;
+
+/** Adds a tokenizer's table to a source, in an SDK that has tokenizers. */
+type WithTable = ModelSource & { withTokenizer(table: ModelSource): ModelSource };
 
 type Recorder = (key: string, value: string | number) => void;
 /** Gives a job's inputs, in turn and round again. */
@@ -53,11 +60,13 @@ function fileSource(job: Job, name: string): ModelSource {
 }
 
 function sourceOf(job: Job): ModelSource {
-  const needsWeights = ['buffer', 'content-uri'].includes(job.one('source'));
-  return (needsWeights ? job.all('weight_file') : []).reduce(
-    (source, name) => source.withWeights(name, fileSource(job, name)),
-    fileSource(job, job.one('file')),
-  );
+  let source = fileSource(job, job.one('file'));
+  if (!['buffer', 'content-uri'].includes(job.one('source'))) return source;
+  for (const name of job.all('weight_file')) {
+    source = source.withWeights(name, fileSource(job, name));
+  }
+  const table = job.one('tokenizer_file');
+  return table ? (source as WithTable).withTokenizer(fileSource(job, table)) : source;
 }
 
 function recordReport(report: LoadReport, record: Recorder): void {
@@ -117,8 +126,20 @@ async function loadCold(job: Job, load: Driver, next: Samples, record: Recorder)
   }
 }
 
-async function perform(job: Job, load: Driver, next: Samples, record: Recorder): Promise<void> {
-  record('runtime', ModelRuntime.version());
+async function makeCalls(job: Job, load: Driver): Promise<void> {
+  const { model, answer } = await load(sourceOf(job), optionsOf(job));
+  try {
+    if (!answer) throw new Error('The model has no task API.');
+    appendValues(job.one('answers'), []);
+    for (const words of readValues(job.one('calls'), {}) as Tensor<'string'>[]) {
+      appendValues(job.one('answers'), await answer(parseCall(words.data)));
+    }
+  } finally {
+    await model.dispose();
+  }
+}
+
+async function runSamples(job: Job, load: Driver, next: Samples, record: Recorder): Promise<void> {
   await loadCold(job, load, next, record);
   for (let count = Number(job.one('warm_loads')); count > 0; count--) {
     const source = sourceOf(job);
@@ -144,7 +165,9 @@ export async function runJobs(
     try {
       const driver = drivers[job.one('model')];
       if (!driver) throw new Error(`The runner has no model ${job.one('model')}.`);
-      await perform(job, driver, samplesOf(job, bitsByCode), record);
+      record('runtime', ModelRuntime.version());
+      if (job.one('inputs')) await runSamples(job, driver, samplesOf(job, bitsByCode), record);
+      if (job.one('calls')) await makeCalls(job, driver);
     } catch (failure) {
       for (const [number, code] of ERROR_CODES) {
         if (failure instanceof ModelError && failure.code === code) record('error_code', number);

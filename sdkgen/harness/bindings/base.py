@@ -37,6 +37,10 @@ class Binding(ABC):
         """Like `obstacle`, for what only the site can tell."""
         return None
 
+    def decodes_pictures(self, case: Case) -> bool:
+        """Whether the SDK can read a picture's file there."""
+        return False
+
     def container(self, site: Site, case: Case) -> AbstractContextManager[Site]:
         """Where the runner lives: the site itself, or an app that is installed there."""
         return nullcontext(site)

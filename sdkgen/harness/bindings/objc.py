@@ -1,5 +1,6 @@
 """Objective-C++ on iOS, or on this computer: natively on a Mac, else on GNUstep."""
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -30,6 +31,9 @@ class ObjcBinding(Binding):
         if case.binding not in SOURCES[case.source].bindings:
             return f"iOS has no {case.source} source."
         return None
+
+    def decodes_pictures(self, case: Case) -> bool:
+        return is_ios(case.device) or sys.platform == "darwin"
 
     def install(
         self, site: Site, case: Case, sdk: Sdk, jobs: Sequence[Job], limits: Limits

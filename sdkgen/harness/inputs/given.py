@@ -35,8 +35,8 @@ def read_samples(data: Sequence[Data], spec: ModelSpec) -> tuple[list[Sample], l
     strays: list[Path] = []
     for item in data:
         if isinstance(item, Path) and item.is_dir() and not _is_test_data_set(item):
-            entries = _entries(item)
-            found = [e for e in entries if e.suffix.lower() in _ARRAY_FILES or _is_test_data_set(e)]
+            entries = visible_entries(item)
+            found = list(filter(_is_sample, entries))
             if not found:
                 held = f"only {', '.join(e.name for e in entries[:5])}" if entries else "nothing"
                 raise BadInputError(f"{item} has no sample: it holds {held}. {_FORMS}")
@@ -62,6 +62,15 @@ def read_samples(data: Sequence[Data], spec: ModelSpec) -> tuple[list[Sample], l
     return samples, strays
 
 
+def holds_arrays(path: Path) -> bool:
+    """Whether it is a sample of tensors, or a folder with one."""
+    return _is_sample(path) or (path.is_dir() and any(map(_is_sample, visible_entries(path))))
+
+
+def _is_sample(path: Path) -> bool:
+    return path.suffix.lower() in _ARRAY_FILES or _is_test_data_set(path)
+
+
 def _refuse_outputs(samples: Sequence[Path], spec: ModelSpec) -> None:
     """An output that is also a valid input would pass for one more sample, and go uncompared."""
     names = {port.name for port in spec.outputs} - {port.name for port in spec.inputs}
@@ -73,7 +82,7 @@ def _refuse_outputs(samples: Sequence[Path], spec: ModelSpec) -> None:
             )
 
 
-def _entries(folder: Path) -> list[Path]:
+def visible_entries(folder: Path) -> list[Path]:
     """With 2 before 10."""
 
     def order(path: Path) -> str:
@@ -87,13 +96,13 @@ def _entries(folder: Path) -> list[Path]:
 
 
 def _is_test_data_set(path: Path) -> bool:
-    return path.is_dir() and any(entry.suffix.lower() == ".pb" for entry in _entries(path))
+    return path.is_dir() and any(entry.suffix.lower() == ".pb" for entry in visible_entries(path))
 
 
 def _read(path: Path, spec: ModelSpec, strays: list[Path]) -> Sample:
     outputs: dict[str, Value] = {}
     if path.is_dir():
-        entries = _entries(path)
+        entries = visible_entries(path)
         files = [entry for entry in entries if entry.suffix.lower() in (".pb", *_ARRAY_FILES)]
         strays += [entry for entry in entries if entry not in files]
         inputs, outputs = read_test_data_set(files, spec)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -56,22 +57,25 @@ def compare_output(
 
     `usual_scale` is for a tensor with too few elements to have a scale of its own.
     """
-    chosen = tolerances or {}
-
-    def tolerance_of(wanted: Array) -> Tolerance | None:
-        own = chosen.get(name) or chosen.get(wanted.dtype.name)
-        if own or not is_float(wanted):
-            return own
-        is_small = wanted.size < FEWEST_FOR_A_SCALE
-        scale = usual_scale if is_small and usual_scale is not None else scale_of(wanted)
-        usual = TOLERANCES[wanted.dtype.name]
-        least = float(np.nextafter(*np.array([0, 1], wanted.dtype)))
-        return Tolerance(max(usual.absolute * scale, least), usual.relative)
-
+    tolerance_of = partial(tolerance_for, name, chosen=tolerances or {}, usual_scale=usual_scale)
     parts = list(_compare("", actual, expected, tolerance_of))
     reason = next((problem for _, problem in parts if problem), None)
     worst = max((error for error, _ in parts), default=0.0)
     return OutputVerdict(name, reason is None, worst if math.isfinite(worst) else None, reason)
+
+
+def tolerance_for(
+    name: str, wanted: Array, chosen: Mapping[str, Tolerance], usual_scale: float | None
+) -> Tolerance | None:
+    """None if the tensor must be exact."""
+    own = chosen.get(name) or chosen.get(wanted.dtype.name)
+    if own or not is_float(wanted):
+        return own
+    is_small = wanted.size < FEWEST_FOR_A_SCALE
+    scale = usual_scale if is_small and usual_scale is not None else scale_of(wanted)
+    usual = TOLERANCES[wanted.dtype.name]
+    least = float(np.nextafter(*np.array([0, 1], wanted.dtype)))
+    return Tolerance(max(usual.absolute * scale, least), usual.relative)
 
 
 def _compare(

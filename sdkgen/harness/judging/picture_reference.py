@@ -49,6 +49,13 @@ def reference_input(picture: Image.Image, settings: PictureInput) -> np.ndarray[
     )
 
 
+def picture_point(point: Size, picture: Size, settings: PictureInput) -> tuple[float, ...]:
+    """Where a point of the input lies in the upright picture."""
+    sides = settings.width, settings.height
+    axes = zip(point, picture, _resized_size(picture, settings), sides, strict=True)
+    return tuple((at - _offset(new, side, settings)) * old / new for at, old, new, side in axes)
+
+
 def level_size(settings: PictureInput) -> float:
     """The most that one level changes a value of the input."""
     if settings.element.name == "uint8":

@@ -8,6 +8,7 @@ from pathlib import Path
 from sdkgen.codegen.sdk import ModelClass
 from sdkgen.errors import BadInputError
 from sdkgen.harness.failure import Failure
+from sdkgen.harness.protocol.calls import Answer, Call
 from sdkgen.harness.protocol.value_file import Values
 from sdkgen.model.weight_files import find_weight_file
 from sdkgen.schema.error_codes import ERROR_CODES
@@ -19,8 +20,8 @@ class Job:
 
     model: ModelClass
     path: Path
-    inputs: Values
-    """The first sample."""
+    inputs: Values | None
+    """The first sample. None if the job only makes calls."""
     timed_runs: int = 0
     """How many follow the first run."""
     warm_loads: int = 0
@@ -32,10 +33,14 @@ class Job:
     """Those with custom operators."""
     profiles: bool = False
     collects_garbage: bool = False
+    calls: Sequence[Call] = ()
+    """They are made last and on a load of their own, so that they change no figure."""
+    table: Path | None = None
+    """The tokenizer's, unless it lies beside the model."""
 
     @property
     def samples(self) -> list[Values]:
-        return [self.inputs, *self.later_inputs]
+        return [] if self.inputs is None else [self.inputs, *self.later_inputs]
 
     @property
     def kept_turns(self) -> list[int]:
@@ -47,7 +52,10 @@ class Job:
     def files(self) -> dict[str, Path]:
         """By their names inside the model's folder."""
         weights = {name: find_weight_file(self.path, name) for name in self.model.spec.weight_files}
-        return {self.path.name: self.path, **weights}
+        files = {self.path.name: self.path, **weights}
+        if text := self.model.tasks.text:
+            files[text.table_name] = self.table or self.path.parent / text.table_name
+        return files
 
 
 def file_sizes(jobs: Iterable[Job]) -> list[int]:
@@ -71,6 +79,9 @@ class Outcome:
     failure_kind: Failure | None = None
     trace: bytes = b""
     """What ONNX Runtime's profiler wrote."""
+    answers: list[Answer] = field(default_factory=list)
+    """One for each call that was finished."""
+    failed_call: Call | None = None
 
     @property
     def outputs(self) -> Values:

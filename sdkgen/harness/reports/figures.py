@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from sdkgen.harness.results import CaseResult
+from sdkgen.harness.results import CaseResult, Step, StepVerdict
 from sdkgen.sizes import format_size
 
 MISSING = "-"
@@ -45,6 +45,22 @@ def _lowest_cosine(case: CaseResult) -> float | None:
 
 def _first_agreement(case: CaseResult) -> float | None:
     return next((o.top1_agreement for o in case.outputs if o.top1_agreement is not None), None)
+
+
+def format_step_error(step: StepVerdict) -> str:
+    error = step.max_abs_error
+    return MISSING if error is None else _STEP_FORMATS.get(step.name, format_error)(error)
+
+
+def _format_levels(levels: float) -> str:
+    return f"{levels:.2f} levels"
+
+
+_STEP_FORMATS: dict[str, Callable[[float], str]] = {
+    Step.TOKENS: lambda _: "equal",
+    Step.PIXELS: _format_levels,
+    Step.FILES: _format_levels,
+}
 
 
 @dataclass(frozen=True)
@@ -106,4 +122,20 @@ OUTPUTS = FigureGroup(
         Figure("Runs compared", lambda case: case.compared_runs or None, str),
     ),
 )
-GROUPS = (TIME, MEMORY, OUTPUTS)
+
+
+def _step_figure(name: Step) -> Figure:
+    """A step that went wrong has an infinite value."""
+
+    def value(case: CaseResult) -> float | None:
+        steps = (step for step in case.steps if step.name == name)
+        return next((step.max_abs_error if step.ok else math.inf for step in steps), None)
+
+    def text(error: float) -> str:
+        return "wrong" if error == math.inf else _STEP_FORMATS.get(name, format_error)(error)
+
+    return Figure(name.capitalize(), value, text)
+
+
+STEPS = FigureGroup("Steps", tuple(map(_step_figure, Step)))
+GROUPS = (TIME, MEMORY, OUTPUTS, STEPS)

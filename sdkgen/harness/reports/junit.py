@@ -7,10 +7,12 @@ from xml.etree.ElementTree import Element, SubElement
 from sdkgen.console import printable
 from sdkgen.harness.reports.figures import (
     GROUPS,
+    STEPS,
     counted,
     format_agreement,
     format_cosine,
     format_error,
+    format_step_error,
     format_time,
 )
 from sdkgen.harness.reports.shapes import input_entries, shown_shapes
@@ -62,12 +64,18 @@ def _test_case(case: CaseResult, report_notes: Sequence[str]) -> Element:
 
 def _findings(case: CaseResult) -> Iterator[str]:
     yield from (f"{title}: {fact}" for title, fact in case_facts(case).items())
-    yield from (f"{f.title}: {f.text(case)}" for group in GROUPS for f in group.figures)
+    figures = (figure for group in GROUPS if group is not STEPS for figure in group.figures)
+    yield from (f"{figure.title}: {figure.text(case)}" for figure in figures)
     for output in case.outputs:
         yield (
             f"Output {output.name!r}: max error {format_error(output.max_abs_error)}, "
             f"cosine {format_cosine(output.cosine)}, "
             f"top-1 {format_agreement(output.top1_agreement)}"
+        )
+    for step in case.steps:
+        yield (
+            f"Step {step.name!r}: {'passed' if step.ok else 'failed'}, "
+            f"{counted(step.calls, 'call')}, error {format_step_error(step)}"
         )
     shown, left_out = shown_shapes(case.shapes, _SHAPES_SHOWN)
     for shapes in shown:

@@ -47,6 +47,9 @@ class JniBinding(Binding):
             return f"The test app carries the model, and holds at most {format_size(LARGEST_APK)}."
         return None
 
+    def decodes_pictures(self, case: Case) -> bool:
+        return True
+
     def container(self, site: Site, case: Case) -> AbstractContextManager[Site]:
         if isinstance(site, AndroidSite) and _needs_app(case):
             return AppSite(site, case.source)
@@ -86,7 +89,10 @@ def _needs_app(case: Case) -> bool:
 
 def runner_sources(render: Renderer) -> Files:
     drivers = render.template("runner/Drivers.java")
-    return {**render.sources("runners/java/*.java", "runner"), "runner/Drivers.java": drivers}
+    sources = {"runner/Drivers.java": drivers}
+    for folder in ("", *(f"{feature}/" for feature in sorted(render.sdk.features))):
+        sources |= render.sources(f"runners/java/{folder}*.java", "runner")
+    return sources
 
 
 def stand_in_sources(render: Renderer) -> Files:
