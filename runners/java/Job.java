@@ -53,13 +53,17 @@ final class Job {
     return getFiles(key).get(0);
   }
 
-  /** A relative path starts beside the file of jobs, since an app cannot change its folder. */
   List<File> getFiles(String key) {
     List<File> files = new ArrayList<>();
     for (String path : getAll(key)) {
-      files.add(new File(path).isAbsolute() ? new File(path) : new File(folder, path));
+      files.add(resolve(path));
     }
     return files;
+  }
+
+  /** A relative path starts beside the file of jobs, since an app cannot change its folder. */
+  File resolve(String path) {
+    return new File(path).isAbsolute() ? new File(path) : new File(folder, path);
   }
 
   List<String> getAll(String key) {

@@ -75,10 +75,32 @@ public final class Runner {
 
   private void perform(Job job) throws Exception {
     Driver driver = Drivers.of(job.get("model"));
-    try (Samples samples = new Samples(job.getFiles("inputs"))) {
-      record("runtime", ModelRuntime.version());
-      record("java_heap_limit_bytes", Runtime.getRuntime().maxMemory());
+    record("runtime", ModelRuntime.version());
+    record("java_heap_limit_bytes", Runtime.getRuntime().maxMemory());
+    if (!job.getAll("inputs").isEmpty()) {
+      runSamples(job, driver);
+    }
+    if (!job.getAll("calls").isEmpty()) {
+      makeCalls(job, driver);
+    }
+  }
 
+  private void makeCalls(Job job, Driver driver) throws IOException {
+    File answers = job.getFile("answers");
+    try (Model model = driver.load(sources.of(job), optionsOf(job, driver))) {
+      ValueFile.append(answers, new Value[0]);
+      for (Call call : Call.readAll(job)) {
+        Value[] answer = TaskDrivers.answer(model, call);
+        ValueFile.append(answers, answer);
+        for (Value value : answer) {
+          value.close();
+        }
+      }
+    }
+  }
+
+  private void runSamples(Job job, Driver driver) throws Exception {
+    try (Samples samples = new Samples(job.getFiles("inputs"))) {
       MemorySampler memory = loadCold(job, driver, samples);
       for (int load = job.getCount("warm_loads"); load > 0; load--) {
         loadWarm(job, driver, samples);

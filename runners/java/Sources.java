@@ -23,6 +23,9 @@ class Sources {
       for (String name : job.getAll("weight_file")) {
         source = source.withWeights(name, of(kind, folder, name));
       }
+      for (String name : job.getAll("tokenizer_file")) {
+        source = TaskDrivers.withTable(source, of(kind, folder, name));
+      }
     }
     return source;
   }

@@ -10,11 +10,25 @@ namespace runner {
 // In the order of the model's generated signature, with nil for a value that is left out.
 using Values = std::vector<id>;
 
+// One call to a task API, as sdkgen/harness/protocol/calls.py describes it.
+struct Call {
+  std::string method;
+  NSInteger number;
+  // The texts, or the picture.
+  NSArray<NSString *> *words;
+
+  NSString *word(NSUInteger index) const { return [words objectAtIndex:index]; }
+};
+
 struct Driver {
   SdkgenLoadOptions *(*default_options)();
   id (*load)(SdkgenModelSource *source, SdkgenLoadOptions *options, NSError **error);
   id (*run)(SdkgenModel *model, const Values &inputs, NSError **error);
   Values (*values)(id outputs);
+  // Null unless the model has a task, a tokenizer or a picture input.
+  Values (*answer)(SdkgenModel *model, const Call &call) = nullptr;
+  // Null unless it has a tokenizer.
+  SdkgenModelSource *(*with_table)(SdkgenModelSource *source, SdkgenModelSource *table) = nullptr;
 };
 
 Driver driver_of(const std::string &model);

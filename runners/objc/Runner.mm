@@ -74,13 +74,16 @@ SdkgenModelSource *source_of(const std::string &kind, const std::string &folder,
   return [SdkgenModelSource descriptor:descriptor offset:0 length:-1];
 }
 
-SdkgenModelSource *source_of(Job &job) {
+SdkgenModelSource *source_of(Job &job, const Driver &driver) {
   const std::string &kind = job["source"].at(0);
   const std::string folder = absolute_path(job, "folder");
   SdkgenModelSource *source = source_of(kind, folder, job["file"].at(0));
   if (kind == "path" || kind == "file-uri" || kind == "asset") return source;
   for (const std::string &name : job["weight_file"]) {
     source = [source withWeights:@(name.c_str()) from:source_of(kind, folder, name)];
+  }
+  for (const std::string &name : job["tokenizer_file"]) {
+    source = driver.with_table(source, source_of(kind, folder, name));
   }
   return source;
 }
@@ -127,7 +130,7 @@ double run_next(const Driver &driver, SdkgenModel *model, Samples &samples,
 
 void load_cold(Job &job, const Driver &driver, Samples &samples, MemorySampler &memory,
                std::ostream &results) {
-  SdkgenModelSource *source = source_of(job);
+  SdkgenModelSource *source = source_of(job, driver);
   SdkgenLoadOptions *options = options_of(job, driver);
   const bool profiles = !job["profile"].empty();
   if (profiles) options.profile = @(absolute_path(job, "profile").c_str());
@@ -153,7 +156,7 @@ void load_cold(Job &job, const Driver &driver, Samples &samples, MemorySampler &
 }
 
 void load_warm(Job &job, const Driver &driver, Samples &samples, std::ostream &results) {
-  SdkgenModelSource *source = source_of(job);
+  SdkgenModelSource *source = source_of(job, driver);
   SdkgenLoadOptions *options = options_of(job, driver);
   const auto start = Clock::now();
   SdkgenModel *model =
@@ -162,12 +165,8 @@ void load_warm(Job &job, const Driver &driver, Samples &samples, std::ostream &r
   run_next(driver, model, samples, job["outputs"].at(0));
 }
 
-void perform(Job &job, std::ostream &results) {
-  const Driver driver = driver_of(job["model"].at(0));
+void run_samples(Job &job, const Driver &driver, std::ostream &results) {
   Samples samples(job["inputs"]);
-  record_text(results, "runtime",
-              checked([](NSError **error) { return [SdkgenModelRuntime versionWithError:error]; }));
-
   MemorySampler memory;
   @autoreleasepool {
     load_cold(job, driver, samples, memory, results);
@@ -180,6 +179,30 @@ void perform(Job &job, std::ostream &results) {
     }
   }
   results << "retained_bytes=" << memory.now() << '\n';
+}
+
+void make_calls(Job &job, const Driver &driver) {
+  SdkgenModelSource *source = source_of(job, driver);
+  SdkgenLoadOptions *options = options_of(job, driver);
+  SdkgenModel *model =
+      checked([&](NSError **error) { return driver.load(source, options, error); });
+  append_values(job["answers"].at(0), {});
+  for (SdkgenStringTensor *tensor : read_values(job["calls"].at(0))) {
+    @autoreleasepool {
+      NSArray<NSString *> *words = tensor.strings;
+      const Call call{[words objectAtIndex:0].UTF8String, [words objectAtIndex:1].integerValue,
+                      [words subarrayWithRange:NSMakeRange(2, words.count - 2)]};
+      append_values(job["answers"].at(0), driver.answer(model, call));
+    }
+  }
+}
+
+void perform(Job &job, std::ostream &results) {
+  const Driver driver = driver_of(job["model"].at(0));
+  record_text(results, "runtime",
+              checked([](NSError **error) { return [SdkgenModelRuntime versionWithError:error]; }));
+  if (!job["inputs"].empty()) run_samples(job, driver, results);
+  if (!job["calls"].empty()) make_calls(job, driver);
 }
 
 void attempt(Job &job, std::ostream &results) {

@@ -19,6 +19,7 @@ from sdkgen.toolchain.objc_program import find_objc_toolchain
 from sdkgen.toolchain.sources import under
 
 _MODELS_IN_A_UNIT = 50
+_PICTURE_FRAMEWORKS = ("CoreGraphics", "CoreVideo", "ImageIO")
 
 
 class ObjcBinding(Binding):
@@ -44,7 +45,9 @@ class ObjcBinding(Binding):
             return Launch([])
         toolchain = find_objc_toolchain()
         objects = toolchain.compile(sdk_sources(render) | runner_sources(render))
-        site.put(toolchain.link("runner", objects), "runner")
+        reads_pictures = "image" in sdk.features and self.decodes_pictures(case)
+        frameworks = [word for name in _PICTURE_FRAMEWORKS for word in ("-framework", name)]
+        site.put(toolchain.link("runner", objects, frameworks * reads_pictures), "runner")
         install_runtime(site, case)
         libraries = f"{site.path}/{LIBRARY_FOLDER}"
         return Launch(
@@ -62,5 +65,7 @@ def sdk_sources(render: Renderer) -> Files:
 
 
 def runner_sources(render: Renderer) -> Files:
-    drivers = render.template("runner/Drivers.mm")
-    return {**render.sources("runners/objc/*", "runner"), "runner/Drivers.mm": drivers}
+    sources = {"runner/Drivers.mm": render.template("runner/Drivers.mm")}
+    for folder in ("", *(f"{feature}/" for feature in sorted(render.sdk.features))):
+        sources |= render.sources(f"runners/objc/{folder}*", "runner")
+    return sources

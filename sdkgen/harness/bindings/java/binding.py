@@ -88,8 +88,8 @@ def _needs_app(case: Case) -> bool:
 
 
 def runner_sources(render: Renderer) -> Files:
-    drivers = render.template("runner/Drivers.java")
-    sources = {"runner/Drivers.java": drivers}
+    names = ("runner/Drivers.java", "runner/TaskDrivers.java")
+    sources = {name: render.template(name) for name in names}
     for folder in ("", *(f"{feature}/" for feature in sorted(render.sdk.features))):
         sources |= render.sources(f"runners/java/{folder}*.java", "runner")
     return sources
