@@ -122,12 +122,12 @@ def _given_samples(
     spec: ModelSpec, request: Request, data: SortedData, steps: Steps
 ) -> tuple[list[Sample], list[Path]]:
     """Those for the tensor API, or none to generate them, and the files that were left out."""
-    samples, strays = read_samples(data.tensors, spec)
-    if not samples and (data.pictures or (steps.tasks.task and (data.texts or not request.dims))):
-        samples = steps.tensor_samples(spec)
-    if samples and request.dims:
+    is_wanted = data.pictures or (steps.tasks.task and (data.texts or not request.dims))
+    derived = steps.tensor_samples(spec) if is_wanted and not data.tensors else []
+    if request.dims and (data.tensors or derived):
         raise BadInputError("--dim sizes generated inputs, and --data replaces them. Give one.")
-    return samples, [*strays, *data.strays]
+    samples, strays = read_samples(data.tensors, spec)
+    return samples or derived, [*strays, *data.strays]
 
 
 def _for_twin(sample: Sample, number: int, subject: Subject) -> Sample:

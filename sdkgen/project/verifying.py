@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 from sdkgen.cases import Case, default_binding
@@ -18,17 +19,18 @@ from sdkgen.project.settings import Checks, ModelSettings, Project, Verification
 def verify(project: Project) -> Report:
     """Builds each model's SDK, runs it in every case and compares it with onnxruntime in Python."""
     models, settings = require_models(project), project.verify
-    subjects = {}
+    subjects, choices = {}, {}
     for name, model in models.items():
         subjects[name] = read_subject(model.path)
-        model.choices_for(subjects[name].spec)
+        choices[name] = model.choices_for(subjects[name].spec)
     baseline = read_baseline(settings.baseline) if settings.baseline else None
     devices = verification.chosen_devices(settings.devices)
     results: list[CaseResult] = []
     for name, model in models.items():
         checks, wanted = checks_of(project, model), _cases(project, model, devices)
+        more = {"templates": project.templates, "choices": choices[name]}
         try:
-            cases = verify_cases(model, checks, subjects[name], wanted, templates=project.templates)
+            cases = verify_cases(model, checks, subjects[name], wanted, **more)
         except BadInputError as error:
             if len(models) == 1:
                 raise
@@ -64,13 +66,12 @@ def _runtimes(project: Project, device: str) -> Sequence[str | None]:
 
 
 def verify_cases(
-    model: ModelSettings, checks: Checks, subject: Subject, cases: list[Case], **more: Any
+    model: ModelSettings, checks: Checks, subject: Subject | Path, cases: list[Case], **more: Any
 ) -> list[CaseResult]:
     """`more` are further fields of the harness's request, or replace those of `checks`."""
     own = ("dims", "runs", "warm_loads", "custom_op_libraries", "profile", "find_wrong_node")
     how = {key: getattr(checks, key) for key in own}
-    how |= {"limits": checks.limits, "data": checks.data or ()}
-    how |= {"choices": model.choices_for(subject.spec), **more}
+    how |= {"limits": checks.limits, "data": checks.data or (), "choices": model.choices, **more}
     report = verification.verify(subject, cases, **how)
     tried = {case.provider for case in cases}
     notes = [

@@ -16,8 +16,8 @@ from sdkgen.harness.failure import Failure
 from sdkgen.harness.judging.baseline import read_baseline
 from sdkgen.harness.reports.text import log_tail, wrong_node_text
 from sdkgen.harness.results import CaseResult, Report
-from sdkgen.harness.subject import read_subject
 from sdkgen.harness.verification import pinned_runtime
+from sdkgen.model.reader import read_model
 from sdkgen.project.layers import load_project
 from sdkgen.project.settings import Checks
 from sdkgen.project.tasks.settings import TaskSettings
@@ -83,7 +83,9 @@ class Verifier:
         checks = {k: v for k, v in keywords.items() if k in _CHECK_KEYS and v is not None}
         task = {key: value for key, value in keywords.items() if key in _TASK_KEYS}
         task = {key: value for key, value in (task or _task_in_project(path)).items() if value}
-        models = {"model": {"path": path, "options": options, **task}}
+        models = {
+            "model": {"path": path, **task, "options": {**task.get("options", {}), **options}}
+        }
         project = validated({"models": models, "verify": checks}, strict=False)
         model, settings = project.models["model"], project.verify
         chosen = {key: value for key, value in keywords.items() if key in _CASE_KEYS}
@@ -93,7 +95,9 @@ class Verifier:
         if settings.baseline:
             earlier = read_baseline(settings.baseline)
             baseline = [before for before in earlier if before.test in (None, self.test_name)]
-        results = verify_cases(model, settings, read_subject(path), [case], **more)
+        if task:
+            more = {**more, "choices": model.choices_for(read_model(path))}
+        results = verify_cases(model, settings, path, [case], **more)
         report = guarded(Report(str(path), tuple(results)), baseline, settings)
         return report.cases[0].noting(*report.notes)
 
@@ -109,7 +113,10 @@ def _task_in_project(path: Path) -> dict[str, Any]:
     """What the nearest project says of that file's task, tokenizer and picture inputs."""
     for model in load_project().models.values():
         if os.path.realpath(model.path) == os.path.realpath(path):
-            return model.model_dump(include=set(_TASK_KEYS), exclude_unset=True)
+            task = model.model_dump(include=set(_TASK_KEYS), exclude_unset=True)
+            # They may decide a picture's size or a text's length.
+            sizes = model.choices.options.get("dimensions")
+            return task | {"options": {"dimensions": sizes}} if task and sizes else task
     return {}
 
 

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+# Imported here, since pytester forgets what a run imports and numpy cannot be loaded twice.
+from sdkgen.harness import verification
 from sdkgen.harness.failure import Failure
 from sdkgen.harness.results import CaseResult, Report
 
@@ -30,7 +32,7 @@ def run_with_fake_verify(pytester, monkeypatch):
         pytester.makepyfile(source)
         return pytester.runpytest_inprocess("-p", "no:hypothesispytest", "-n0", *options)
 
-    monkeypatch.setattr("sdkgen.harness.verification.verify", fake_verify)
+    monkeypatch.setattr(verification, "verify", fake_verify)
     monkeypatch.delenv("ANDROID_SERIAL", raising=False)
     return run
 

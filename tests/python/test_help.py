@@ -1,4 +1,5 @@
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -13,8 +14,8 @@ COMMANDS = main.list_commands(click.Context(main))
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_example_in_the_help_parses(sdkgen, command):
-    lines = [line.split() for line in sdkgen(command, "--help").splitlines()]
-    examples = [words[2:] for words in lines if words[:2] == ["sdkgen", command]]
+    lines = sdkgen(command, "--help").splitlines()
+    examples = [shlex.split(line)[2:] for line in lines if line.split()[:2] == ["sdkgen", command]]
 
     assert examples
     for words in examples:
