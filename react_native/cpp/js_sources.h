@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "core/base/cancellation.h"
@@ -31,6 +32,7 @@ class SourceRequest {
 
   File model_;
   std::map<std::string, File> weights_;
+  std::optional<File> tokenizer_;
 };
 
 }  // namespace sdkgen_core::react

@@ -2,29 +2,23 @@
 
 #import "SdkgenBridge.h"
 #import "SdkgenModelRuntime.h"
+#import "SdkgenPool.h"
 
 #include "platform.h"
 
 namespace sdkgen_core::react::platform {
 
 void with_sources(const std::function<void(const Open &)> &load) {
-  std::exception_ptr failure;
-  // An exception that leaves a pool's block would leave the pool undrained.
-  @autoreleasepool {
-    try {
-      objc::ScopedAccess access;
-      load([&](SourceKind kind, const std::string &location) {
-        NSString *text = objc::string_of(location);
-        SdkgenModelSource *source = kind == SourceKind::kUri
-                                        ? [SdkgenModelSource path:text]
-                                        : [SdkgenModelSource resource:text inBundle:nil];
-        return [source coreWithAccess:access];
-      });
-    } catch (...) {
-      failure = std::current_exception();
-    }
-  }
-  if (failure) std::rethrow_exception(failure);
+  in_pool([&] {
+    objc::ScopedAccess access;
+    load([&](SourceKind kind, const std::string &location) {
+      NSString *text = objc::string_of(location);
+      SdkgenModelSource *source = kind == SourceKind::kUri
+                                      ? [SdkgenModelSource path:text]
+                                      : [SdkgenModelSource resource:text inBundle:nil];
+      return [source coreWithAccess:access];
+    });
+  });
 }
 
 std::string default_cache_folder() {

@@ -138,7 +138,7 @@ def test_metro_takes_models_for_assets(app):
 
 
 def test_a_package_without_a_task_has_nothing_for_one(build):
-    words = re.compile(r"withTokenizer|openText|openPictures|'tokenizer'|ReactPictures")
+    words = re.compile(r"withTokenizer|openText|openPictures|'tokenizer'|decodeUri")
 
     assert [path for path in build.package if FEATURES & set(path.split("/"))] == []
     assert [

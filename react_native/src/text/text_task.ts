@@ -2,17 +2,9 @@ import { native, perform } from '../bridge';
 import type { RunOptions } from '../options';
 import type { Session } from '../session';
 import { runSettings } from '../settings';
-import { ModelSource, type ModelLocation } from '../source';
 import { wireClassifyOptions, type ClassifyOptions, type Label } from '../tasks/labels';
 import { closingOnFailure } from '../tasks/opening';
 import { Tokenizer, wireString, wireText, type TextPair, type TokenizerSizes } from './tokenizer';
-
-/** The source, with what `withTokenizer` gave it under the name that the load will ask for. */
-export function withTableAs(name: string | undefined, location: ModelLocation): ModelSource {
-  const source = ModelSource.of(location);
-  const table = source.wire.tokenizer;
-  return table && name ? source.withWeights(name, table) : source;
-}
 
 /** A model's tokenizer, and its text task if it has one. */
 export class TextTask {

@@ -110,6 +110,8 @@ test('the table loads from every source, also from a fake Metro', async () => {
     await tokenizes(model.withTokenizer(table).withKey('1'));
   }
   await tokenizes(sdk.ModelSource.uri('alone/sentiment.onnx').withTokenizer(bytes));
+  // The table that is given wins over the foreign one that has the file's own name.
+  await tokenizes(sdk.ModelSource.uri('renamed.onnx').withTokenizer(bytes));
   const fromMetro = sdk.ModelSource.of(served('sentiment.onnx'));
   await tokenizes(fromMetro.withTokenizer(served('sentiment.onnx.tokenizer')));
 });
@@ -123,7 +125,7 @@ test('a table that is missing, damaged or foreign has its own code', async () =>
   await fails(load('none.tokenizer'), 'TOKENIZER_MISSING', 'none.tokenizer');
   const cut = host.readFile('sentiment.onnx.tokenizer').slice(0, 200);
   await fails(load(cut), 'TOKENIZER_DAMAGED', 'buffer');
-  await fails(load('foreign.tokenizer'), 'WRONG_MODEL', 'another vocabulary');
+  await fails(sdk.Sentiment.load('renamed.onnx'), 'WRONG_MODEL', 'another vocabulary');
 });
 
 test('a model gives its metadata', async () => {

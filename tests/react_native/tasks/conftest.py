@@ -39,7 +39,8 @@ def model_folder():
         _write_pictures(folder)
         (folder / "alone").mkdir()
         shutil.copy(folder / "sentiment.onnx", folder / "alone")
-        (folder / "foreign.tokenizer").write_bytes(_foreign_table())
+        shutil.copy(folder / "sentiment.onnx", folder / "renamed.onnx")
+        (folder / "renamed.onnx.tokenizer").write_bytes(_foreign_table())
         for name, original in {"table": "sentiment.onnx.tokenizer", "red": "red.png"}.items():
             encoded = base64.b64encode((folder / original).read_bytes())
             (folder / f"{name}.base64").write_bytes(encoded)

@@ -50,7 +50,9 @@ def react_native_files(render: Renderer) -> Files:
     return {
         **native,
         **objc_sources(render, "ios"),
-        **render.sources("react_native/ios/**/*", "ios"),
+        # In one folder, as the Objective-C SDK's own features are.
+        **render.sources("react_native/ios/*", "ios"),
+        **render.sources("react_native/ios/image/*", "ios"),
         **render.sources("react_native/package/*", ""),
         **render.sources("react_native/src/**/*", "src"),
         **{f"src/models/{m.name}.ts": template("Model.ts", model=m) for m in render.sdk.models},
