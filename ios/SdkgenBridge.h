@@ -17,6 +17,10 @@ NS_ASSUME_NONNULL_BEGIN
 
 namespace sdkgen_core::objc {
 
+// A source keeps the table from `withTokenizer:` as a weight file of this name, which answers every
+// name that ends in it.
+constexpr std::string_view kTableSuffix = ".tokenizer";
+
 // Nil is empty.
 std::string utf8_of(NSString *_Nullable text);
 NSString *string_of(std::string_view utf8);
@@ -95,7 +99,6 @@ class ScopedAccess {
 
 @interface SdkgenModelSource ()
 - (sdkgen_core::Source)coreWithAccess:(sdkgen_core::objc::ScopedAccess &)access;
-- (nullable SdkgenModelSource *)weightsNamed:(NSString *)name;
 @end
 
 @interface SdkgenCancellation ()

@@ -1,5 +1,6 @@
 #import "SdkgenBridge.h"
 
+#include <algorithm>
 #include <map>
 
 #include "core/base/location.h"
@@ -87,10 +88,6 @@ Content at_location(std::string location) { return {LocationContent{std::move(lo
   return [[SdkgenModelSource alloc] initWithOpener:_open key:_key weights:more];
 }
 
-- (SdkgenModelSource *)weightsNamed:(NSString *)name {
-  return [_weights objectForKey:name];
-}
-
 - (SdkgenModelSource *)withKey:(NSString *)key {
   return [[SdkgenModelSource alloc] initWithOpener:_open key:key weights:_weights];
 }
@@ -107,7 +104,9 @@ Content at_location(std::string location) { return {LocationContent{std::move(lo
     files[confined_relative_path(utf8_of(name))] = [_weights objectForKey:name];
   }
   const auto open_weights = [files, &access](const std::string &name) -> std::optional<Content> {
-    const auto file = files.find(name);
+    auto file = files.find(name);
+    const std::string suffix = name.substr(std::min(name.rfind('.'), name.size()));
+    if (file == files.end() && suffix == kTableSuffix) file = files.find(suffix);
     if (file == files.end()) return std::nullopt;
     return [file->second contentWithAccess:access];
   };

@@ -85,19 +85,6 @@ void read_packed(CVPixelBufferRef buffer, PixelFormat format, Picture &picture) 
                        static_cast<std::int64_t>(row_stride), 1};
 }
 
-// For a buffer whose fourth bytes mean nothing. The core has no format for those.
-void skip_fourth_bytes(PixelFormat format, Picture &picture) {
-  check_picture(picture);
-  picture.format = format;
-  picture.read_rows = [plane = picture.planes[0], width = picture.width](
-                          std::size_t first, std::size_t count, std::uint8_t *rows) {
-    for (std::size_t y = first; y < first + count; ++y) {
-      const std::uint8_t *pixel = plane.bytes + (y * static_cast<std::size_t>(plane.row_stride));
-      for (std::int64_t x = 0; x < width; ++x, pixel += 4) rows = std::copy_n(pixel, 3, rows);
-    }
-  };
-}
-
 void read_with_alpha(CVPixelBufferRef buffer, bool is_bgr, Picture &picture) {
   id mode = attachment_of(buffer, kCVImageBufferAlphaChannelModeKey);
   const PixelFormat straight = is_bgr ? PixelFormat::kBgra : PixelFormat::kRgba;
@@ -106,9 +93,6 @@ void read_with_alpha(CVPixelBufferRef buffer, bool is_bgr, Picture &picture) {
       is_bgr ? PixelFormat::kBgraPremultiplied : PixelFormat::kRgbaPremultiplied;
   const bool is_straight = [mode isEqual:(__bridge id)kCVImageBufferAlphaChannelMode_StraightAlpha];
   read_packed(buffer, is_straight ? straight : premultiplied, picture);
-  if ([attachment_of(buffer, kCVImageBufferAlphaChannelIsOpaque) isEqual:@YES]) {
-    skip_fourth_bytes(is_bgr ? PixelFormat::kBgr : PixelFormat::kRgb, picture);
-  }
 }
 
 using ReadPlanes = void (*)(CVPixelBufferRef, Picture &);

@@ -55,7 +55,9 @@ Picture decode(const Shared<CGImageSourceRef> &source, const std::string &label)
   if (!image) refuse_file(label);
   Picture picture = draw_image(image.get());
   // Image I/O may learn of damage only while it draws.
-  if (CGImageSourceGetStatusAtIndex(source.get(), index) != kCGImageStatusComplete) {
+  const CGImageSourceStatus status = CGImageSourceGetStatusAtIndex(source.get(), index);
+  if (status == kCGImageStatusUnexpectedEOF || status == kCGImageStatusInvalidData ||
+      status == kCGImageStatusIncomplete) {
     refuse_file(label);
   }
   if (divisor > 1) {

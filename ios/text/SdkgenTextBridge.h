@@ -26,9 +26,6 @@ class TextCalls : public TaskHolder<TextTask> {
 std::string text_of(NSString *_Nullable text);
 std::vector<std::string> texts_of(NSArray<NSString *> *_Nullable texts);
 
-// `source`, with the table from `withTokenizer:` under the name that the model looks for.
-SdkgenModelSource *with_table_named(std::string_view name, SdkgenModelSource *source);
-
 template <typename Number>
 id tensor_of(ElementType type, const Shape &shape, const std::vector<Number> &numbers) {
   ValuePtr tensor = Value::allocate(type, shape, false);

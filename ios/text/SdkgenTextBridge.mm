@@ -3,9 +3,6 @@
 namespace sdkgen_core::objc {
 namespace {
 
-// Until a load tells which model the source is for, the table has no name of its own.
-NSString *const kUnnamedTable = @".tokenizer";
-
 id vector_of(const std::vector<float> &numbers) {
   return tensor_of(ElementType::kFloat32, {static_cast<std::int64_t>(numbers.size())}, numbers);
 }
@@ -23,11 +20,6 @@ std::vector<std::string> texts_of(NSArray<NSString *> *texts) {
   all.reserve(texts.count);
   for (NSString *text in texts) all.push_back(text_of(text));
   return all;
-}
-
-SdkgenModelSource *with_table_named(std::string_view name, SdkgenModelSource *source) {
-  SdkgenModelSource *table = [source weightsNamed:kUnnamedTable];
-  return table != nil ? [source withWeights:string_of(name) from:table] : source;
 }
 
 SdkgenTokenizer *TextCalls::tokenizer() const {
@@ -69,7 +61,8 @@ Work TextCalls::classify(NSString *text, NSString *pair, NSInteger count, Sdkgen
 @implementation SdkgenModelSource (Tokenizer)
 
 - (SdkgenModelSource *)withTokenizer:(SdkgenModelSource *)table {
-  return [self withWeights:sdkgen_core::objc::kUnnamedTable from:table];
+  return [self withWeights:sdkgen_core::objc::string_of(sdkgen_core::objc::kTableSuffix)
+                      from:table];
 }
 
 @end

@@ -32,7 +32,7 @@ PLANTED_FAULTS = ["heap-use-after-free", "signed integer overflow"]
 _PLANTED = read_sources(ROOT / "tests/native/programs/planted_fault.cpp")
 
 
-def _sanitizing():
+def sanitizing():
     flags = f"{os.environ['SDKGEN_CXXFLAGS']} {shlex.join(FLAGS)}"
     return mock.patch.dict(os.environ, SDKGEN_CXXFLAGS=flags)
 
@@ -48,7 +48,7 @@ def sanitized_jni(sdk) -> tuple[Path, dict[str, str]]:
     sources = under(NATIVE_ROOT, TARGETS["jvm"].files(renderer_for(sdk))) | _PLANTED
     core = {path: text for path, text in sources.items() if path.startswith("core/")}
     bridge = {p: text for p, text in sources.items() if p not in core or not p.endswith(".cpp")}
-    with _sanitizing():
+    with sanitizing():
         objects = compiler.compile(core, ".cpp", sdk_flags())
         includes = system_includes(find_jdk().include_folders)
         objects += compiler.compile(bridge, ".cpp", [*sdk_flags(), *includes])
@@ -65,14 +65,14 @@ def sanitized_jni(sdk) -> tuple[Path, dict[str, str]]:
 
 
 def sanitized_objc_program(sources, sdk) -> Path:
-    with _sanitizing():
+    with sanitizing():
         _instrumented(find_objc_toolchain().compile(sdk_sources(renderer_for(sdk))))
         return objc_program(sources | _PLANTED, sdk, link_flags=FLAGS)
 
 
 def sanitized_host(build) -> Path:
     """React Native's own code and the program around the module are not instrumented."""
-    with _sanitizing():
+    with sanitizing():
         fresh = type(build)(build.render)
         objects = fresh.module_objects() + fresh.compiler.compile(_PLANTED, ".cpp", sdk_flags())
     around = build.host_objects("no_app.cpp", "files_platform.cpp")

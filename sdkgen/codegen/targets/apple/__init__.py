@@ -17,4 +17,5 @@ def filters(sdk: Sdk) -> Filters:
         "objc_task_methods": partial(task_methods.task_methods, sdk),
         "objc_type": partial(spelling.objc_type, prefix=sdk.name),
         "swift_shape": spelling.swift_shape,
+        "swift_string": spelling.swift_string,
     }

@@ -40,6 +40,11 @@ def c_number(element: ElementType) -> str | None:
     }.get(element.kind)
 
 
+def swift_string(text: str) -> str:
+    letters = (c if c.isprintable() and c not in '"\\' else f"\\u{{{ord(c):x}}}" for c in text)
+    return f'"{"".join(letters)}"'
+
+
 def swift_shape(sizes: Sequence[int | str]) -> str:
     """Swift turns a literal into an NSNumber by itself, but not a variable."""
     items = (f"NSNumber(value: {size})" if isinstance(size, str) else str(size) for size in sizes)

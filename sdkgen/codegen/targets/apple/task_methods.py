@@ -116,7 +116,7 @@ def _image_classification(prefix: str) -> list[TaskMethod]:
         _classify_with_count(prefix, *own, "_pictures.classify(picture"),
         _classify(
             prefix,
-            "an image, turned upright by its `imageOrientation`",
+            "an image in any orientation",
             [("classifyImage", "UIImage *", "image")],
             f"{start} uiImage:image]",
             _WITH_UIKIT,
