@@ -107,3 +107,5 @@ func show(url: URL, x: Float32Tensor) async throws {
 func sendable(model: Echo, outputs: Echo.Outputs) -> [any Sendable] {
     [model, model.loadReport, outputs, outputs.xOut, Provider.coreMl(), ModelSource.path("a")]
 }
+
+func metadata(model: Echo) throws -> [String: String] { try model.metadata() }

@@ -7,6 +7,7 @@ from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.model.reader import read_model
 from sdkgen.toolchain.sources import write_sources
 from tests.rigs import models
+from tests.rigs.models import with_tasks
 
 
 @pytest.fixture(scope="session")
@@ -27,3 +28,13 @@ def render(tmp_path_factory):
 @pytest.fixture
 def package(render, tmp_path):
     return write_sources(tmp_path / "sdk", TARGETS["ios"].files(render)) / "Verified"
+
+
+@pytest.fixture(scope="session")
+def task_sdk(tmp_path_factory):
+    return with_tasks.planned(with_tasks.write_project(tmp_path_factory.mktemp("tasks")).parent)
+
+
+@pytest.fixture
+def task_package(task_sdk, tmp_path):
+    return write_sources(tmp_path / "tasks", TARGETS["ios"].files(renderer_for(task_sdk))) / "Tasks"

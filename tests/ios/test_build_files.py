@@ -3,6 +3,7 @@
 import json
 import plistlib
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -14,15 +15,22 @@ from sdkgen.toolchain.sources import write_sources
 from tests.rigs.native.programs import run
 
 
-@pytest.fixture(params=["ios", "react-native"])
+@pytest.fixture(params=["ios", "react-native", "ios-with-tasks"])
 def pod(request, render, package, tmp_path):
     """A pod's folder, and its podspec as a stand-in for CocoaPods reads it."""
     if request.param == "react-native":
         package = write_sources(tmp_path / "npm", TARGETS["react-native"].files(render))
+    if request.param == "ios-with-tasks":
+        sdk = replace(request.getfixturevalue("task_sdk"), packaging=render.sdk.packaging)
+        package = write_sources(tmp_path, TARGETS["ios"].files(renderer_for(sdk))) / sdk.name
+    return package, podspec_in(package)
+
+
+def podspec_in(package):
     [podspec] = package.glob("*.podspec")
     spec = json.loads(run(["ruby", "-w", ROOT / "tests/rigs/apple/stand_ins/podspec.rb", podspec]))
     assert spec["name"] == podspec.stem
-    return package, spec
+    return spec
 
 
 def matches(folder, patterns):
@@ -63,7 +71,7 @@ def test_a_stand_in_cocoapods_shares_no_header_that_another_pod_could_have(pod):
     listed = {path for path in matches(folder, spec["source_files"]) if path.suffix == ".h"}
 
     assert listed == matches(folder, spec["public_header_files"])
-    assert all(path.name.startswith("Verified") for path in listed)
+    assert all(path.name.startswith(("Verified", "Tasks")) for path in listed)
     assert spec["pod_target_xcconfig"]["USE_HEADERMAP"] == "NO"
 
 
@@ -77,6 +85,33 @@ def test_a_stand_in_cocoapods_bundles_a_manifest_that_declares_no_tracking(pod):
     privacy = plistlib.loads(manifest.read_bytes())
     assert privacy["NSPrivacyTracking"] is False
     assert privacy["NSPrivacyTrackingDomains"] == privacy["NSPrivacyCollectedDataTypes"] == []
+
+
+@pytest.mark.parametrize("kind", ["package", "task_package"])
+def test_both_build_files_link_the_frameworks_that_the_sources_import(request, kind):
+    folder = request.getfixturevalue(kind)
+    sources = "".join(path.read_text() for end in ("h", "mm") for path in folder.rglob(f"*.{end}"))
+
+    imported = set(re.findall(r"^#import <(\w+)/", sources, re.MULTILINE))
+    linked = re.findall(r'linkedFramework\("(\w+)"', (folder / "Package.swift").read_text())
+
+    assert ("ImageIO" in imported) == (kind == "task_package")
+    assert set(podspec_in(folder)["frameworks"]) == imported
+    assert sorted(linked) == sorted({*imported, "CoreML"})
+
+
+def test_an_sdk_has_only_the_task_files_that_its_models_need(render, task_sdk):
+    def task_files(sdk):
+        files = " ".join(TARGETS["ios"].files(renderer_for(sdk)))
+        return set(re.findall("Label|Picture|Tokenizer", files))
+
+    def with_only(name):
+        [model] = (model for model in task_sdk.models if model.name == name)
+        return plan_sdk("A", "a.b", {name: model.spec}, choices={name: model.choices})
+
+    assert task_files(render.sdk) == set()
+    assert task_files(with_only("Embedder")) == {"Label", "Tokenizer"}
+    assert task_files(with_only("Colours")) == {"Label", "Picture"}
 
 
 def test_the_runner_and_the_example_depend_on_no_package_that_could_float(render):

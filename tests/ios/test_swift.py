@@ -17,6 +17,10 @@ pytestmark = pytest.mark.long
 
 HEADERS = "Sources/VerifiedSDK/include"
 GIVEN = "source: ModelSource, folder: URL, modelURL: URL, tokens: [Int64]"
+TASK_HEADERS = "Sources/TasksSDK/include"
+GIVEN_FOR_TASKS = """source: ModelSource, folder: URL, uiImage: UIImage, frame: CVPixelBuffer,
+    embedder: Embedder, classifier: Colours, detector: Detector, modelData: Data, tableData: Data"""
+TASK_SECTION = re.compile(r"^## Pictures and text\n.*?(?=^## )", re.MULTILINE | re.DOTALL)
 
 
 def snippets(markdown, module, given=GIVEN):
@@ -32,7 +36,9 @@ def snippets(markdown, module, given=GIVEN):
     return {"snippets.swift": f"import {module}\n{''.join(functions)}"}
 
 
-def test_swiftpm_takes_every_file_of_the_package_without_a_warning(package):
+@pytest.mark.parametrize("kind", ["package", "task_package"])
+def test_swiftpm_takes_every_file_of_the_package_without_a_warning(request, kind):
+    package = request.getfixturevalue(kind)
     # A warning, such as of a file that no rule covers, would come before the JSON.
     described = json.loads(swift_tool(package, "swift-package", "describe", "--type", "json"))
 
@@ -53,6 +59,17 @@ def test_every_name_and_the_readme_type_check_over_a_stand_in_foundation(package
     sources |= snippets((package / "README.md").read_text(), "VerifiedSDK")
 
     assert type_check(tmp_path, package / HEADERS, sources) == ""
+
+
+def test_the_task_api_its_readme_and_its_manual_type_check_over_stand_in_frameworks(
+    task_package, tmp_path
+):
+    [manual] = TASK_SECTION.findall((ROOT / "docs/ios.md").read_text())
+    sources = read_sources(ROOT / "tests/ios/TaskApiUse.swift")
+    pages = (task_package / "README.md").read_text() + manual
+    sources |= snippets(pages, "TasksSDK", GIVEN_FOR_TASKS)
+
+    assert type_check(tmp_path, task_package / TASK_HEADERS, sources) == ""
 
 
 def test_no_callback_may_touch_the_main_actor_over_a_stand_in_foundation(package, tmp_path):
@@ -85,6 +102,7 @@ def test_the_manuals_swift_type_checks_over_a_stand_in_foundation(tmp_path):
     pages = "".join(
         (ROOT / page).read_text() for page in ("README.md", "docs/api.md", "docs/ios.md")
     )
+    pages = TASK_SECTION.sub("", pages)
     given = f"{GIVEN}, ids: Int64Tensor, mask: Int64Tensor, types: Int64Tensor"
     headers = generated(tmp_path, minilm(), "MiniLm")
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from sdkgen.cache import cached_folder, digest
 from sdkgen.toolchain.sources import write_sources
 from tests.rigs.adb.tools import adb_tools
+from tests.rigs.apple import frameworks
 from tests.rigs.debian.packages import SWIFT
 from tests.rigs.native.programs import run
 
@@ -29,6 +30,7 @@ def swift_tool(folder: Path, *argv: str, modules: Path | None = None) -> str:
     for name in ("bin", "lib", "lib64"):
         command += ["--symlink", f"usr/{name}", f"/{name}"]
     binds = {"/usr": SWIFT.root / "usr", "/stand-ins": _STAND_INS, "/modules": modules}
+    binds["/frameworks"] = frameworks.FOLDER
     for remote, local in binds.items():
         command += ["--ro-bind", local, remote] if local else []
     inside = f"/work/{folder.name}"
@@ -61,7 +63,7 @@ def _stand_in_modules() -> Path:
 
 
 def type_check(folder: Path, headers: Path, sources: Mapping[str, str]) -> str:
-    """In Swift 6. Its own importer reads `headers`, over stand-ins for Foundation and SwiftUI."""
+    """In Swift 6. Its own importer reads `headers`, over stand-ins for Apple's frameworks."""
     module = headers.parent.name
     files = {f"include/{path.name}": path.read_text() for path in headers.iterdir()}
     files["include/module.modulemap"] = (
@@ -70,4 +72,5 @@ def type_check(folder: Path, headers: Path, sources: Mapping[str, str]) -> str:
     write_sources(folder, {**files, **sources})
     options = ["-typecheck", "-swift-version", "6", "-parse-as-library", "-module-name", "App"]
     options += ["-I", "include", "-warnings-as-errors", "-Xcc", "-Werror", "-diagnostic-style=llvm"]
+    options += ["-I", "/frameworks"]
     return swift_tool(folder, *_FRONTEND, *options, *sources, modules=_stand_in_modules())
