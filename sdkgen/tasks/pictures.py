@@ -1,5 +1,8 @@
 """Describes a picture input to core/image/picture_preparer.h."""
 
+import numpy as np
+
+from sdkgen.errors import BadInputError
 from sdkgen.tasks.graphs import small_graph
 from sdkgen.tasks.spec import PictureInput
 
@@ -42,6 +45,7 @@ def _normalising_graph(picture: PictureInput) -> str:
     steps = []
     if picture.element.name != "uint8":
         pairs = list(zip(picture.mean[:channels], picture.std[:channels], strict=True))
+        _check_range(picture, pairs)
         factor = ", ".join(f"{picture.scale / std:.9e}" for _, std in pairs)
         shift = ", ".join(f"{-mean / std:.9e}" for mean, std in pairs)
         each = f"float[{channels}, 1, 1]"
@@ -59,3 +63,14 @@ def _normalising_graph(picture: PictureInput) -> str:
     body = " ".join(f"{names[i + 1]} = {s.replace('X', names[i])}" for i, s in enumerate(steps))
     result = f"{_TYPE_NAMES[picture.element.name]}{shape} result"
     return small_graph(f"normalise (uint8{planar} levels) => ({result}) {constants} {{ {body} }}")
+
+
+def _check_range(picture: PictureInput, pairs: list[tuple[float, float]]) -> None:
+    largest = max(
+        abs((level * picture.scale - mean) / std) for mean, std in pairs for level in (0, 255)
+    )
+    if largest > float(np.finfo(picture.element.dtype).max):
+        raise BadInputError(
+            f"images.{picture.name}: Its scale, mean and std give values of {largest:.3g}, which "
+            f"{picture.element.name} cannot hold. A value is (level * scale - mean) / std."
+        )

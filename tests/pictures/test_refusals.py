@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sdkgen.errors import BadInputError
+from sdkgen.tasks.pictures import describe_picture
 from tests.rigs.pictures.pixels import FORMATS, YUV_FORMATS, Plane, noise, pixels_of
 from tests.rigs.pictures.preparer import RefusedError, picture_input
 
@@ -98,6 +100,14 @@ def test_a_single_row_may_have_any_stride(preparer):
     pixels = replace(RGBA, width=1, height=1, planes=(Plane(b"\7\7\7\xff", 2**63 - 1),))
 
     assert set(preparer.prepare(pixels, INPUT).tensor.flat) == {7}
+
+
+@pytest.mark.parametrize(("element", "scale"), [("float16", 257.0), ("float32", 1e40)])
+def test_values_that_the_input_cannot_hold_are_refused_at_generation(element, scale):
+    describe_picture(picture_input(8, 8, element, scale=256.0))
+
+    with pytest.raises(BadInputError, match=f"images.pixels: .* which {element} cannot hold"):
+        describe_picture(picture_input(8, 8, element, scale=scale))
 
 
 def test_cancelling_beforehand_reads_nothing(preparer):

@@ -1,8 +1,9 @@
-// Answers the orders of preparer.py. Each is a line of JSON, and then the bytes of its buffers.
+// Answers the orders of preparer.py. Each is a line of JSON, and then the bytes of its planes.
 #include <malloc.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <ctime>
 #include <fstream>
 #include <iostream>
@@ -41,7 +42,8 @@ std::vector<Bytes> read_buffers(const Json& planes) {
   for (const Json& plane : planes.children) {
     const Json& size = plane.children.at(0);
     Bytes& buffer = buffers.emplace_back(static_cast<std::size_t>(number(size)));
-    std::cin.read(reinterpret_cast<char*>(buffer.data()), number(size));
+    std::cin.read(reinterpret_cast<char*>(buffer.data()),
+                  static_cast<std::streamsize>(buffer.size()));
   }
   return buffers;
 }
@@ -143,4 +145,6 @@ int main(int, char** arguments) {
     }
     std::printf("%s\n", bands.c_str());
   }
+  // TSan reports a mutex in ONNX Runtime's static destructors.
+  std::_Exit(0);
 }
