@@ -62,45 +62,6 @@ std::unique_ptr<const WordModel> read_model(TableFields& fields, const Trie& ids
   }
 }
 
-// Collects the ids of a text. With a limit, it keeps only the words that reach it: `tokenizers`
-// compares the lengths of a pair after doing the same.
-class Collector {
- public:
-  Collector(const WordModel& model, const EncodeOptions& options)
-      : encoder_(model.encoder()), options_(options) {}
-
-  void add_token(std::uint32_t id) {
-    if (!is_full_) ids_.push_back(id);
-  }
-  void add_word(std::string_view word) {
-    if (is_full_) return;
-    if (options_.truncates_left) word_starts_.push_back(ids_.size());
-    encoder_->append(word, ids_);
-    is_full_ = !options_.truncates_left && reaches_limit(ids_.size());
-  }
-
-  TokenIds finish() {
-    const auto first =
-        std::find_if(word_starts_.rbegin(), word_starts_.rend(),
-                     [&](std::size_t at) { return reaches_limit(ids_.size() - at); });
-    if (first != word_starts_.rend()) {
-      ids_.erase(ids_.begin(), ids_.begin() + static_cast<std::ptrdiff_t>(*first));
-    }
-    return std::move(ids_);
-  }
-
- private:
-  bool reaches_limit(std::size_t count) const {
-    return options_.max_tokens > 0 && count >= options_.max_tokens;
-  }
-
-  std::unique_ptr<WordEncoder> encoder_;
-  const EncodeOptions& options_;
-  TokenIds ids_;
-  std::vector<std::size_t> word_starts_;
-  bool is_full_ = false;
-};
-
 }  // namespace
 
 struct Tokenizer::Parts {
@@ -118,14 +79,14 @@ struct Tokenizer::Parts {
     if (!fields.at_end()) throw_inconsistent_table();
   }
 
-  TokenIds ids_of(std::string_view text, const EncodeOptions& options) const {
-    if (!is_well_formed(text)) return ids_of(well_formed(text), options);
-    Collector collector(*model, options);
+  TokenIds ids_of(std::string_view text, bool with_special) const {
+    if (!is_well_formed(text)) return ids_of(well_formed(text), with_special);
+    TokenIds ids;
+    const std::unique_ptr<WordEncoder> encoder = model->encoder();
     Rewriter::Buffers normalized;
     Splitter::Buffers rewritten = splitter.buffers();
-    const bool with_special = options.match_special_tokens;
-    const auto take_id = [&](std::uint32_t id) { collector.add_token(id); };
-    const Splitter::Take take_word = [&](std::string_view word) { collector.add_word(word); };
+    const auto take_id = [&](std::uint32_t id) { ids.push_back(id); };
+    const Splitter::Take take_word = [&](std::string_view word) { encoder->append(word, ids); };
     raw_tokens.divide(text, with_special, take_id, [&](std::string_view part, std::size_t start) {
       const std::size_t limit = growth_limit(part.size());
       const auto take_piece = [&](std::string_view piece, std::size_t offset) {
@@ -134,7 +95,7 @@ struct Tokenizer::Parts {
       normalized_tokens.divide(normalizer.apply({part, start == 0, limit}, normalized),
                                with_special, take_id, take_piece);
     });
-    return collector.finish();
+    return ids;
   }
 
   std::int32_t checked(std::uint32_t id) const {
@@ -172,8 +133,8 @@ Encoding Tokenizer::encode(std::string_view text, std::optional<std::string_view
                 "maxTokens is " + std::to_string(options.max_tokens) + ", and the tokenizer adds " +
                     std::to_string(special) + " special tokens. Allow at least that many.");
   }
-  std::array<TokenIds, 2> texts{parts_->ids_of(text, options)};
-  if (pair) texts[1] = parts_->ids_of(*pair, options);
+  std::array<TokenIds, 2> texts{parts_->ids_of(text, options.match_special_tokens)};
+  if (pair) texts[1] = parts_->ids_of(*pair, options.match_special_tokens);
   if (options.max_tokens > 0) truncate(texts, options.max_tokens - special, options.truncates_left);
 
   Encoding result;

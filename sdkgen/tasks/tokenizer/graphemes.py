@@ -56,7 +56,8 @@ def _joining(before: str, after: str, last: str, among: Characters | None = None
     normalize = _deleting(last)
 
     def joins(character: str) -> bool:
-        return normalize(f"{before}{character}{after}{last}\u0300").endswith("\u0300")
+        accent = "\u0302" if character == "\u0300" else "\u0300"
+        return normalize(f"{before}{character}{after}{last}{accent}").endswith(accent)
 
     if among is None:
         return where(joins)
