@@ -44,7 +44,8 @@ def _jvm_folders(arch: str) -> tuple[str, str]:
     return f"{home}/lib/server", f"{home}/lib"
 
 
-_JVM_DESKTOP = ("libfontmanager.so", "libjavajpeg.so", "libjsound.so", "liblcms.so")
+_JVM_DESKTOP = ("libfontmanager.so", "libjsound.so")
+_JVM_PICTURES = ("libjavajpeg.so", "liblcms.so")
 _JVM_SMART_CARDS = "libj2pcsc.so"
 
 BOARD_SYSTEM = Unpacked(
@@ -100,7 +101,7 @@ ARM64_JVM = Unpacked(
         *("lib/aarch64-linux-gnu", "usr/lib/aarch64-linux-gnu", "usr/lib/aarch64-linux-gnu/gconv"),
         *_jvm_folders("arm64"),
     ),
-    unused=(*_JVM_DESKTOP, _JVM_SMART_CARDS),
+    unused=(*_JVM_DESKTOP, *_JVM_PICTURES, _JVM_SMART_CARDS),
     is_long=True,
 )
 ARM32_RUNTIME = Unpacked("sid", ("libonnxruntime-dev",), "armhf", dependencies=True, is_long=True)

@@ -41,6 +41,7 @@ def _shared_files(render: Renderer, platform: str) -> Files:
         artifact=render.sdk.name.lower() + ("-android" if android else ""),
         official_aar=ANDROID_RUNTIME,
         plugin_version=ANDROID_PLUGIN_VERSION,
+        table_suffix=TABLE_SUFFIX,
     )
     return {
         **native,
