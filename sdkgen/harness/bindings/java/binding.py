@@ -22,8 +22,10 @@ from sdkgen.sizes import GIB, KIB, format_size
 from sdkgen.toolchain.jdk import build_jar
 
 # OpenJDK's, then ART's. How long a critical section took depends on the machine's load.
+# OpenJDK also warns of its own JPEG reader, which keeps too many local references.
 JNI_WARNING = re.compile(
-    r"(?m)^(WARNING in native method|WARNING: JNI|Warning: Calling other).*"
+    r"(?m)^(WARNING in native method|WARNING: JNI|Warning: Calling other)"
+    r"(?!.*\n\s+at com\.sun\.imageio\.).*"
     r"|\b(check_jni|jni_internal|java_vm_ext|indirect_reference_table)\.cc:\d+\] "
     r"(?!JNI critical lock held).*"
 )
