@@ -12,9 +12,11 @@ int main(int count, char** arguments) {
   signature.set_tokenizer_table(arguments[3]);
   LoadOptions options;
   options.weights = WeightsMode::kMapped;
+  options.cache_folder = std::string(arguments[2]) + ".cache";
   try {
-    Session session({{LocationContent{arguments[2]}, "", ""}, {}}, signature, options);
-    const TextTask task(session, arguments[4]);
+    const auto session = std::make_shared<Session>(
+        Source{{LocationContent{arguments[2]}, "", ""}, {}}, signature, options);
+    const TextTask task(*session, arguments[4]);
     Reservation model(session, true);
     for (const auto& row : task.embed(model, {arguments + 5, arguments + count}, nullptr)) {
       for (const float number : row) std::cout << number << ' ';
