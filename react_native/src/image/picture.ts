@@ -50,7 +50,7 @@ export class Picture {
     if (typeof location === 'string') return Picture.uri(location);
     if (typeof location === 'number') return Picture.required(location);
     if (isObject(location) && 'uri' in location) return Picture.uri(location.uri);
-    return Picture.encoded(location as Bytes);
+    return Picture.encoded(location);
   }
 
   /**
