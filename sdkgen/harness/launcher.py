@@ -13,20 +13,21 @@ from sdkgen.harness.protocol.job import Job, Outcome
 from sdkgen.harness.protocol.value_file import Values
 from sdkgen.harness.sites.opening import open_site
 from sdkgen.model.spec import ModelSpec
-from sdkgen.tasks.spec import Tasks
+from sdkgen.tasks.spec import FEATURES, Tasks
 
 
 def harness_sdk(
     models: Mapping[str, ModelSpec], choices: Choices | None = None, templates: Path | None = None
 ) -> Sdk:
-    """Always under one name, so that every model shares the native builds."""
-    return plan_sdk(
+    """Always under one name, and with all features or none, so that models share native builds."""
+    sdk = plan_sdk(
         "Verified",
         "sdkgen.verified",
         models,
         choices=dict.fromkeys(models, choices or Choices()),
         templates=templates,
     )
+    return replace(sdk, features=FEATURES) if sdk.features else sdk
 
 
 def harness_choices(choices: Choices) -> Choices:
