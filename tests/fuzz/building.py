@@ -7,6 +7,7 @@ from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.sources import with_includes
 from tests.rigs.native.core import core_sources
 from tests.rigs.native.programs import read_sources
+from tests.rigs.text.reader import build_with_tokenizer
 
 _PROGRAMS = Path(__file__).with_name("programs")
 _SANITIZERS = ("-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all")
@@ -17,9 +18,13 @@ _LINK_FLAGS = ("-pthread", "-Wl,--gc-sections")
 
 def build_fuzzer(name: str) -> Path:
     flags = [*_SANITIZERS, "-O1", "-gline-tables-only", "-D_GLIBCXX_ASSERTIONS"]
+    compiler = Compiler(("clang++-19",))
+    if name == "tokenizer":
+        files = (_PROGRAMS / "tokenizer_fuzzer.cpp", _PROGRAMS / "support.h")
+        return build_with_tokenizer(*files, compiler=compiler, flags=flags, link_flags=_SANITIZERS)
     # Coverage tables keep every function alive, also those that call what was left out.
     link_flags = [*_SANITIZERS, "-no-pie", "-Wl,--unresolved-symbols=ignore-in-object-files"]
-    return _build(f"{name}_fuzzer", Compiler(("clang++-19",)), flags, link_flags)
+    return _build(f"{name}_fuzzer", compiler, flags, link_flags)
 
 
 def build_probe(compiler: Compiler | None = None) -> Path:

@@ -16,6 +16,7 @@ LONGEST_INPUTS = {
     "reader": 16384,
     "manifest": 2048,
     "signature": 512,
+    "tokenizer": 300_000,
 }
 
 

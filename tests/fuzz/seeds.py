@@ -13,7 +13,10 @@ from sdkgen.model.skeleton import point_at
 from sdkgen.model.wire import delimited_header
 from sdkgen.schema.element_types import BY_NAME
 from sdkgen.schema.tables import macro_rows
+from sdkgen.tasks.tokenizer import layout
 from tests.rigs import models
+from tests.rigs.text import small
+from tests.rigs.text.texts import ORDINARY
 
 _EDGES = [b"%d" % (2**bits + step) for bits in (31, 32, 63, 64) for step in (-1, 0)]
 _NAMES = [b"../", b"./", b"/", b"\0", b"w.bin", b"model.onnx"]
@@ -98,6 +101,15 @@ def _manifests():
     return [json.dumps(manifest, indent=indent).encode() for indent in (None, 2)]
 
 
+def _tokenizer_tables():
+    """With a text in the place of the fingerprint, which ends at byte 52."""
+    mixed = "[SEP] <mask></s>" + "".join(text[:12] for text in ORDINARY)
+    with tempfile.TemporaryDirectory() as folder:
+        for make in small.KINDS.values():
+            fields = small.table_of(make(), Path(folder))[52:]
+            yield from (layout.sealed(layout.text(text), fields) for text in (mixed, "ha" * 600))
+
+
 def seeds_for(name: str) -> tuple[list[bytes], list[bytes]]:
     match name:
         case "model" | "reader":
@@ -107,6 +119,15 @@ def seeds_for(name: str) -> tuple[list[bytes], list[bytes]]:
             schemes = [b"file:", b"content:/", b"asset:/", b"android.resource:/", b"https://"]
             words = [b"/android_asset/", b"localhost", b"%00", b"%2e", b"%25", b"\xed\xa0\x80"]
             return [text.encode() for text in inputs], [*schemes, *words, *_NAMES]
+        case "tokenizer":
+            words = [
+                b"\xff" * 4,
+                b"\xfe\xff\xff\xff",
+                b"<0xE2>",
+                b"\xed\xa0\x80",
+                "▁\u0301각".encode(),
+            ]
+            return list(_tokenizer_tables()), words
         case "manifest":
             words = [b'"schema"', b'"files"', b'"model"', b"\\ud83d", b"\\u0000", b"\xef\xbb\xbf"]
             return _manifests(), [*words, *_EDGES, *_NAMES]

@@ -2,7 +2,14 @@ import pytest
 
 from tests.fuzz.running import Fuzzer
 
-RUNS = {"model": 4000, "location": 10_000, "reader": 2000, "manifest": 4000, "signature": 10_000}
+RUNS = {
+    "model": 4000,
+    "location": 10_000,
+    "reader": 2000,
+    "manifest": 4000,
+    "signature": 10_000,
+    "tokenizer": 1500,
+}
 
 
 @pytest.mark.parametrize("name", RUNS)

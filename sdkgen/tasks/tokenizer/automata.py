@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sdkgen.tasks.tokenizer.characters import Characters
 from sdkgen.tasks.tokenizer.components import UnsupportedError
@@ -60,7 +61,7 @@ def automaton(pattern: Pattern) -> bytes:
                 states.append((following, False))
             transitions.append(2 * number * alphabet.size + matched)
         _check_size(len(states))
-    can_start = np.reshape(transitions, (-1, alphabet.size))[1:3].any(axis=0)
+    can_start = np.reshape(transitions, (-1, alphabet.size))[1:3].max(axis=0) > 0
     first_bytes = np.zeros(256, np.uint8)
     first_bytes[_lead_bytes()[can_start[alphabet.class_of]]] = 1
     return (
@@ -76,7 +77,7 @@ def _check_size(size: int) -> None:
         raise UnsupportedError(f"a pattern that needs more than {_MOST_STATES} states")
 
 
-def _lead_bytes() -> np.typing.NDArray[np.uint8]:
+def _lead_bytes() -> NDArray[np.uint8]:
     """The first byte of each code point in UTF-8."""
     leads = [*range(0x80), *range(0xC2, 0xF5)]
     counts = [1] * 0x80 + [0x40] * 30 + [0x800] + [0x1000] * 15 + [0x30000] + [0x40000] * 3

@@ -21,7 +21,9 @@ def open_tokenizer(path: Path) -> Tokenizer:
     """It neither pads nor truncates, whatever the file says."""
     try:
         tokenizer = Tokenizer.from_str(path.read_text(encoding="utf-8-sig"))
-    except Exception as error:  # The package raises nothing more specific.
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in the package is not even an Exception.
         raise BadInputError(
             f"{path} cannot be read as a tokenizer: {error}. Name the model's tokenizer.json."
         ) from error

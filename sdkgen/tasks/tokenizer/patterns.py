@@ -45,6 +45,7 @@ class Repeat:
 Pattern = Characters | Ahead | Start | Chain | Choice | Repeat
 END = Ahead(NOTHING, or_end=True)
 
+_MOST_GROUPS = 100
 _QUANTIFIER = re.compile(r"(?:([?*+])|\{(\d+)(,?)(\d*)\})([?+]?)")
 _GROUP = re.compile(r"\((?:\?(?:i?:|[=!]|<\w+>)|(?!\?))")
 _ESCAPE = re.compile(r"\\(?:[pPx]\{[^}]*\}|x[0-7][0-9a-fA-F]|u[0-9a-fA-F]{4}|[dDsSwWnrtfv]|\W)")
@@ -94,6 +95,8 @@ class _Parser:
         self._source, self._at = source, 0
 
     def whole(self) -> Pattern:
+        if self._source.count("(") > _MOST_GROUPS:
+            raise UnsupportedError(f"a pattern with more than {_MOST_GROUPS} groups")
         pattern = self._choice(any_case=False)
         if self._at < len(self._source):
             self._refuse(")")

@@ -8,7 +8,7 @@ from functools import cache
 from tokenizers import normalizers
 
 from sdkgen.tasks.tokenizer.automata import automaton
-from sdkgen.tasks.tokenizer.components import Component, members
+from sdkgen.tasks.tokenizer.components import Component, UnsupportedError, members
 from sdkgen.tasks.tokenizer.graphemes import grapheme
 from sdkgen.tasks.tokenizer.layout import code_map, counted, field, numbers, strings, text
 from sdkgen.tasks.tokenizer.normal_forms import (
@@ -133,5 +133,7 @@ def _strip(*, left: bool, right: bool) -> list[bytes]:
 
 def _charsmap(charsmap: bytes) -> bytes:
     end = 4 + int.from_bytes(charsmap[:4], "little") // 4 * 4
+    if end == 4:
+        raise UnsupportedError("a Precompiled normalizer without rules")
     parts = field(charsmap[4:end]) + field(charsmap[end:])
     return numbers(_Step.CHARSMAP) + automaton(grapheme()) + parts
