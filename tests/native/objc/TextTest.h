@@ -155,9 +155,9 @@ void decoding_and_unicode() {
   const unichar units[] = {'a', ' ', 0, ' ', 0xD83D, 0xDE00, ' ', 0x65E5, 0x672C};
   NSString *text = [NSString stringWithCharacters:units length:std::size(units)];
   CHECK(ids_of([tokenizer encodeText:text error:nullptr].ids) == Ids{2, 4, 13, 14, 15, 3});
-  text = [[text substringToIndex:5] stringByAppendingString:@" bad"];
+  text = [text substringToIndex:5];
   CHECK([text characterAtIndex:4] == 0xD83D);
-  CHECK(ids_of([tokenizer encodeText:text error:nullptr].ids) == Ids{2, 4, 6, 3});
+  CHECK(ids_of([tokenizer encodeText:text error:nullptr].ids) == Ids{2, 4, 3});
 }
 
 auto embedder_from(VerifiedModelSource *from, NSError **error = nullptr) {

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace stand_in {
@@ -50,9 +51,9 @@ struct Record {
   std::atomic<std::size_t> bitmap_width{0};
   std::atomic<std::size_t> image_width{0};
   std::atomic<bool> image_was_cached{false};
-  std::function<void()> before_draw;
+  std::optional<std::function<void()>> before_draw;
 };
 
-extern Record record;
+[[clang::no_destroy]] extern Record record;
 
 }  // namespace stand_in

@@ -15,7 +15,8 @@ using stand_in::Bytes;
 using stand_in::Pixels;
 using stand_in::record;
 
-stand_in::Record stand_in::record;
+// On GNUstep, no code with ARC may run before main.
+[[clang::require_constant_initialization]] stand_in::Record stand_in::record;
 
 #define CONSTANT(name, text) const CFStringRef name = (__bridge CFStringRef)text
 CONSTANT(kCGColorSpaceSRGB, @"kCGColorSpaceSRGB");
@@ -154,7 +155,7 @@ void CGContextSetInterpolationQuality(CGContextRef context, CGInterpolationQuali
 // It blends over what the bitmap holds, whose first row is the image's top. It takes the nearest
 // pixel, whatever the quality.
 void CGContextDrawImage(CGContextRef context, CGRect rect, CGImageRef drawn) {
-  if (record.before_draw) record.before_draw();
+  if (record.before_draw) (*record.before_draw)();
   const Bitmap &bitmap = content_of<Bitmap>(context);
   const Image &image = content_of<Image>(drawn);
   require(rect.x == 0 && rect.y == 0 && rect.width == static_cast<CGFloat>(bitmap.width) &&
@@ -200,13 +201,13 @@ struct Source {
   bool is_cut_short = false;
 };
 
-const Pixels kBlack{1, 1, {0, 0, 0, 255}};
+Pixels black() { return {1, 1, {0, 0, 0, 255}}; }
 
 Image image_in(CGImageSourceRef file, size_t index) {
   const Source &source = content_of<Source>(file);
   require(index < CGImageSourceGetCount(file), "an index must be below the count");
   const bool is_primary = index == source.header.primary_index;
-  return {is_primary ? source.pixels : kBlack, source.header.width, source.header.height};
+  return {is_primary ? source.pixels : black(), source.header.width, source.header.height};
 }
 
 }  // namespace
@@ -284,7 +285,7 @@ CGImageRef CGImageSourceCreateThumbnailAtIndex(CGImageSourceRef source, size_t i
                                                CFDictionaryRef options) {
   Image image = image_in(source, index);
   if (![option(options, kCGImageSourceCreateThumbnailFromImageAlways) isEqual:@YES]) {
-    return create_image({kBlack, 160, 120});
+    return create_image({black(), 160, 120});
   }
   const std::size_t longest = std::max(image.width, image.height);
   NSNumber *limit = option(options, kCGImageSourceThumbnailMaxPixelSize);
