@@ -1,6 +1,5 @@
 """The android target, as far as it can be built and run without the NDK or a phone."""
 
-import shutil
 import zipfile
 from pathlib import Path
 
@@ -14,11 +13,11 @@ from sdkgen.toolchain.jdk import find_jdk
 from tests.rigs.android.art.programs import android_sdk_jar
 from tests.rigs.android.dex import r8
 from tests.rigs.android.kotlin import compile_kotlin
-from tests.rigs.android.robolectric import App, run_robolectric
-from tests.rigs.android.tools import android_jar, android_tools
+from tests.rigs.android.robolectric import App, build_apk, run_robolectric
+from tests.rigs.android.tools import android_jar
 from tests.rigs.docs.readmes import java_program
 from tests.rigs.downloads import maven, synthetic
-from tests.rigs.native.programs import compile_java, read_sources, run, run_java
+from tests.rigs.native.programs import compile_java, read_sources, run_java
 
 HERE = Path(__file__).parent
 
@@ -63,21 +62,7 @@ def apk(playground, tmp_path):
         "assets/packed/Layers.weights": "packed/Layers.weights",
         "res/raw/stored.onnx": "Layers.onnx",
     }
-    for name, source in files.items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(playground.folder / source, tmp_path / name)
-    (tmp_path / "AndroidManifest.xml").write_text(
-        '<manifest package="sdkgen.tests"><application/></manifest>'
-    )
-    aapt2 = next(android_tools().sdk.glob("build-tools/*/aapt2"))
-    run([aapt2, "compile", "--dir", "res", "-o", "res.zip"], cwd=tmp_path)
-    stored = ["-0", ".onnx", "-0", ".weights"]
-    inputs = ["--manifest", "AndroidManifest.xml", "-A", "assets", "-I", android_jar(), "res.zip"]
-    run(
-        [aapt2, "link", "--min-sdk-version", "24", *stored, *inputs, "-o", "app.apk"],
-        cwd=tmp_path,
-    )
-    return tmp_path / "app.apk"
+    return build_apk(tmp_path, {name: playground.folder / path for name, path in files.items()})
 
 
 def test_its_sources_load_under_robolectric(playground, classes, apk, disk_path):

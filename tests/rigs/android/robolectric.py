@@ -1,14 +1,16 @@
 """Runs JUnit tests on Android 14's own framework classes, over a real APK."""
 
+import shutil
 import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from sdkgen.toolchain.jdk import build_jar
 from sdkgen.toolchain.sources import write_sources
-from tests.rigs.android.tools import android_jar, robolectric_framework
+from tests.rigs.android.tools import android_jar, android_tools, robolectric_framework
 from tests.rigs.downloads import maven
-from tests.rigs.native.programs import classpath, run_java
+from tests.rigs.native.programs import classpath, run, run_java
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,22 @@ class App:
     manifest: Path
     classes: Path
     libraries: Path
+
+
+def build_apk(folder: Path, files: Mapping[str, Path]) -> Path:
+    """`files` are by their paths under assets/ and res/. Its manifest is left beside it."""
+    for name, source in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(source, folder / name)
+    (folder / "AndroidManifest.xml").write_text(
+        '<manifest package="sdkgen.tests"><application/></manifest>'
+    )
+    aapt2 = next(android_tools().sdk.glob("build-tools/*/aapt2"))
+    run([aapt2, "compile", "--dir", "res", "-o", "res.zip"], cwd=folder)
+    stored = ["-0", ".onnx", "-0", ".weights", "-0", ".tokenizer"]
+    inputs = ["--manifest", "AndroidManifest.xml", "-A", "assets", "-I", android_jar(), "res.zip"]
+    run([aapt2, "link", "--min-sdk-version", "24", *stored, *inputs, "-o", "app.apk"], cwd=folder)
+    return folder / "app.apk"
 
 
 def run_robolectric(test: str, sources: dict[str, str], app: App, scratch: Path, cwd=None) -> str:

@@ -32,3 +32,21 @@ def java_program(readme: str, package: str, **sizes: int) -> dict[str, str]:
         }}
     """
     return {"readme/Readme.java": program}
+
+
+def java_task_program(readme: str, package: str) -> dict[str, str]:
+    """A class Readme, whose `tasks` runs the snippets that the README leads with."""
+    blocks = snippets(readme.partition("## Add it")[0], "java")
+    on_android = "android.content.Context context, android.net.Uri photo"
+    given = on_android if "(context" in readme else "File folder, File photo"
+    program = f"""
+        package readme;
+        import {package}.*;
+        import java.io.File;
+        public class Readme {{
+          public static void tasks({given}) {{
+            {"".join(blocks)}
+          }}
+        }}
+    """
+    return {"readme/Readme.java": program}

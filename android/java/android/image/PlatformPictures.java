@@ -58,7 +58,7 @@ final class PlatformPictures {
     options.inPremultiplied = false;
     Bitmap bitmap = decode(file, options);
     if (bitmap == null) {
-      throw file.notAPicture("is damaged or cut short. Get the file again.", null);
+      throw file.notAPicture("is damaged. Get the file again.", null);
     }
     PictureData data = new BitmapPixels(bitmap);
     data.originalWidth = bounds.outWidth;
@@ -72,9 +72,9 @@ final class PlatformPictures {
     try (InputStream stream = file.open()) {
       // By reflection, so that the SDK also compiles against an android.jar before API 24.
       ExifInterface tags = ExifInterface.class.getConstructor(InputStream.class).newInstance(stream);
-      return tags.getAttributeInt(ExifInterface.TAG_ORIENTATION, ExifOrientation.UPRIGHT);
+      return tags.getAttributeInt(ExifInterface.TAG_ORIENTATION, PictureSections.UPRIGHT);
     } catch (ReflectiveOperationException unreadable) {
-      return ExifOrientation.UPRIGHT;
+      return PictureSections.UPRIGHT;
     }
   }
 

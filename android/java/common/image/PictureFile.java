@@ -3,6 +3,7 @@ package sdkgen.runtime;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
@@ -80,13 +81,13 @@ final class PictureFile {
   private int orientation() throws IOException {
     int orientation;
     try (InputStream stream = open()) {
-      orientation = ExifOrientation.read(stream);
+      orientation = PictureSections.orientationOf(stream);
+    } catch (EOFException cutShort) {
+      throw notAPicture("is empty, cut short or damaged. Get the file again.", cutShort);
     }
-    if (orientation == ExifOrientation.OTHER_FORMAT) {
-      orientation = PlatformPictures.orientationOf(this);
-    }
-    // Some cameras write a zero, which every viewer takes for upright.
-    return orientation >= 1 && orientation <= 8 ? orientation : ExifOrientation.UPRIGHT;
+    return orientation == PictureSections.OTHER_FORMAT
+        ? PictureSections.valid(PlatformPictures.orientationOf(this))
+        : orientation;
   }
 
   private static ModelException unreadable(String label, Exception failure) {

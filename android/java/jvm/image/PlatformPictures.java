@@ -43,7 +43,7 @@ final class PlatformPictures {
 
   /** ImageIO has no common way to ask for the tag. */
   static int orientationOf(PictureFile file) {
-    return ExifOrientation.UPRIGHT;
+    return PictureSections.UPRIGHT;
   }
 
   private static PictureData read(ImageReader reader) throws IOException {
