@@ -67,6 +67,7 @@ def apk(playground, tmp_path):
 
 def test_its_sources_load_under_robolectric(playground, classes, apk, disk_path):
     sources = read_sources(HERE / "programs/AndroidSourcesTest.java", HERE / "java/Support.java")
+    sources |= read_sources(HERE / "programs/Documents.java")
     manifest = apk.with_name("AndroidManifest.xml")
 
     output = run_robolectric(

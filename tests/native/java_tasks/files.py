@@ -2,6 +2,7 @@
 
 import io
 import shutil
+import warnings
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -60,7 +61,7 @@ def _pictures() -> Iterator[tuple[str, bytes]]:
     yield "zero_orientation.jpg", _saved(picture, "jpg", exif=_exif(0))
     yield "progressive.jpg", _saved(picture, "jpg", exif=_exif(3), progressive=True)
     yield "grey.jpg", _saved(picture.convert("L"), "jpg")
-    yield "cmyk.jpg", _saved(picture.convert("CMYK"), "jpg")
+    yield "cmyk.jpg", _saved(Image.merge("CMYK", translucent.split()), "jpg")
     turned = _saved(picture, "jpg", exif=_exif(6))
     xmp = b"\xff\xe1\x00\x1f" + b"http://ns.adobe.com/xap/1.0/\0"
     yield "xmp_first.jpg", turned[:2] + xmp + b"\xff" + turned[2:]
@@ -85,6 +86,7 @@ def _saved(picture: Image.Image, suffix: str, **how) -> bytes:
 
 
 def _as_the_detector_sees(content: bytes) -> bytes:
-    upright = ImageOps.exif_transpose(Image.open(io.BytesIO(content))).convert("RGBA")
+    with warnings.catch_warnings(action="ignore"):  # Of the damaged EXIF data.
+        upright = ImageOps.exif_transpose(Image.open(io.BytesIO(content))).convert("RGBA")
     on_white = Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright)
     return ImageOps.pad(on_white.convert("RGB"), (8, 8), color=(114, 114, 114)).tobytes()

@@ -154,6 +154,7 @@ def test_real_bitmaps_and_the_android_readme_under_robolectric(project, disk_pat
     apk = build_apk(disk_path / "apk", files)
     manifest = apk.with_name("AndroidManifest.xml")
     sources = sources_in("common", "robolectric")
+    sources |= read_sources(HERE.parent / "programs/Documents.java")
     sources |= java_task_program(project.readme("android"), project.sdk.package)
 
     output = run_robolectric(

@@ -1,6 +1,7 @@
 package sdkgen.runtime;
 
 import java.awt.color.ColorSpace;
+import java.awt.color.ICC_ColorSpace;
 import java.awt.image.BufferedImage;
 import java.awt.image.ColorModel;
 import java.awt.image.ComponentColorModel;
@@ -82,8 +83,11 @@ final class ImagePixels extends PictureData {
         }
         return colours;
       default:
-        return isGrey(image.getColorModel())
-            ? greys(first, count)
+        if (isGrey(image.getColorModel())) {
+          return greys(first, count);
+        }
+        return isPlainCmyk(image.getColorModel())
+            ? inks(first, count)
             : image.getRGB(0, first, width, count, null, 0, width);
     }
   }
@@ -102,6 +106,20 @@ final class ImagePixels extends PictureData {
     return colours;
   }
 
+  /** {@code getRGB} would brighten these too. */
+  private int[] inks(int first, int count) {
+    int[] samples = image.getRaster().getPixels(0, first, width, count, (int[]) null);
+    int[] colours = new int[width * count];
+    for (int i = 0; i < colours.length; i++) {
+      int white = 0xFF - samples[4 * i + 3];
+      colours[i] = 0xFF;
+      for (int ink = 0; ink < 3; ink++) {
+        colours[i] = colours[i] << 8 | ((0xFF - samples[4 * i + ink]) * white + 127) / 0xFF;
+      }
+    }
+    return colours;
+  }
+
   private static int level(int sample, int bits) {
     int highest = (1 << bits) - 1;
     return (sample * 0xFF + highest / 2) / highest;
@@ -112,5 +130,13 @@ final class ImagePixels extends PictureData {
     return model instanceof ComponentColorModel
         && model.getColorSpace().getType() == ColorSpace.TYPE_GRAY
         && (type == DataBuffer.TYPE_BYTE || type == DataBuffer.TYPE_USHORT);
+  }
+
+  /** As in a CMYK JPEG without a colour profile. */
+  private static boolean isPlainCmyk(ColorModel model) {
+    return model.getColorSpace().getType() == ColorSpace.TYPE_CMYK
+        && !(model.getColorSpace() instanceof ICC_ColorSpace)
+        && model.getPixelSize() == 32
+        && !model.hasAlpha();
   }
 }

@@ -3,17 +3,12 @@ package sdkgen.tests;
 import static org.junit.Assert.*;
 import static sdkgen.tests.Support.*;
 
-import android.content.ContentProvider;
-import android.content.ContentValues;
 import android.content.Context;
 import android.content.res.AssetFileDescriptor;
-import android.database.Cursor;
 import android.graphics.Bitmap;
 import android.graphics.ColorSpace;
 import android.net.Uri;
-import android.os.ParcelFileDescriptor;
 import java.io.File;
-import java.io.FileNotFoundException;
 import java.nio.ByteBuffer;
 import org.junit.Test;
 import org.junit.runner.RunWith;
@@ -24,7 +19,10 @@ import org.robolectric.annotation.Config;
 import org.robolectric.annotation.GraphicsMode;
 import sdkgen.verified.*;
 
-/** Android 14's own Bitmap and BitmapFactory with Skia, and its assets and resources in a real APK. */
+/**
+ * Android 14's own Bitmap and BitmapFactory with Skia, and its assets and resources in a real APK. It
+ * is compiled against API 23, so it finds later members by name.
+ */
 @RunWith(RobolectricTestRunner.class)
 @Config(sdk = 34)
 @GraphicsMode(GraphicsMode.Mode.NATIVE)
@@ -54,17 +52,17 @@ public final class AndroidTasksTest extends DecodingTest {
 
     assertArrayEquals(pattern(), seen(Picture.of(bitmap)));
     assertColours("565", pattern(), seen(Picture.of(bitmap.copy(Bitmap.Config.RGB_565, false))), 7);
-    assertColours("F16", pattern(), seen(Picture.of(bitmap.copy(Bitmap.Config.RGBA_F16, false))), 1);
-    assertColours("1010102", pattern(), seen(Picture.of(bitmap.copy(Bitmap.Config.RGBA_1010102, false))), 1);
+    assertColours("F16", pattern(), seen(Picture.of(bitmap.copy(Bitmap.Config.valueOf("RGBA_F16"), false))), 1);
+    assertColours("1010102", pattern(), seen(Picture.of(bitmap.copy(Bitmap.Config.valueOf("RGBA_1010102"), false))), 1);
     Bitmap mask = bitmapOf(plain(0x40FFFFFF)).copy(Bitmap.Config.ALPHA_8, false);
     assertColours("ALPHA_8", plain(0xBFBFBF), seen(Picture.of(mask)), 1);
   }
 
   @Test
   public void aHardwareBitmapIsCopiedAndLeftAlone() {
-    Bitmap bitmap = bitmapOf(pattern()).copy(Bitmap.Config.HARDWARE, false);
+    Bitmap bitmap = bitmapOf(pattern()).copy(Bitmap.Config.valueOf("HARDWARE"), false);
 
-    assertEquals(Bitmap.Config.HARDWARE, bitmap.getConfig());
+    assertEquals(Bitmap.Config.valueOf("HARDWARE"), bitmap.getConfig());
     assertThrows(IllegalStateException.class, () -> bitmap.getPixel(0, 0));
     assertArrayEquals(pattern(), seen(Picture.of(bitmap)));
     assertFalse(bitmap.isRecycled());
@@ -82,14 +80,16 @@ public final class AndroidTasksTest extends DecodingTest {
   }
 
   @Test
-  public void aWideGamutIsConvertedToSrgb() {
-    Bitmap bitmap = Bitmap.createBitmap(SIDE, SIDE, Bitmap.Config.ARGB_8888, true, ColorSpace.get(ColorSpace.Named.DISPLAY_P3));
+  public void aWideGamutIsConvertedToSrgb() throws Exception {
+    ColorSpace wide = ColorSpace.get(ColorSpace.Named.DISPLAY_P3);
+    Bitmap bitmap = Bitmap.createBitmap(SIDE, SIDE, Bitmap.Config.ARGB_8888);
+    Bitmap.class.getMethod("setColorSpace", ColorSpace.class).invoke(bitmap, wide);
     ByteBuffer raw = ByteBuffer.allocate(4 * SIDE * SIDE);
     while (raw.hasRemaining()) {
       raw.putInt(0xC86432FF);
     }
     bitmap.copyPixelsFromBuffer(raw.rewind());
-    float[] srgb = ColorSpace.connect(bitmap.getColorSpace()).transform(200 / 255f, 100 / 255f, 50 / 255f);
+    float[] srgb = ColorSpace.connect(wide).transform(200 / 255f, 100 / 255f, 50 / 255f);
     int expected = colour(Math.round(255 * srgb[0]), Math.round(255 * srgb[1]), Math.round(255 * srgb[2]));
 
     assertTrue(srgb[0] > 210 / 255f);
@@ -145,46 +145,5 @@ public final class AndroidTasksTest extends DecodingTest {
   @Test
   public void theReadmesSnippetsRun() {
     readme.Readme.tasks(context, Uri.fromFile(new File("red.png")));
-  }
-
-  /** Serves the working folder. */
-  public static final class Documents extends ContentProvider {
-    @Override
-    public ParcelFileDescriptor openFile(Uri uri, String mode) throws FileNotFoundException {
-      if (uri.getPath().equals("/secret")) {
-        throw new SecurityException("no grant");
-      }
-      return ParcelFileDescriptor.open(new File("." + uri.getPath()), ParcelFileDescriptor.MODE_READ_ONLY);
-    }
-
-    @Override
-    public boolean onCreate() {
-      return true;
-    }
-
-    @Override
-    public String getType(Uri uri) {
-      return "application/octet-stream";
-    }
-
-    @Override
-    public Cursor query(Uri uri, String[] columns, String where, String[] values, String order) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public Uri insert(Uri uri, ContentValues values) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public int delete(Uri uri, String where, String[] values) {
-      throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public int update(Uri uri, ContentValues row, String where, String[] values) {
-      throw new UnsupportedOperationException();
-    }
   }
 }

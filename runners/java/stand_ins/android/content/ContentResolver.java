@@ -49,6 +49,16 @@ public final class ContentResolver {
   }
 
   public InputStream openInputStream(Uri uri) throws IOException {
-    return new FileInputStream(openAssetFileDescriptor(uri, "r").getFileDescriptor());
+    AssetFileDescriptor descriptor = openAssetFileDescriptor(uri, "r");
+    FileInputStream stream =
+        new FileInputStream(descriptor.getFileDescriptor()) {
+          @Override
+          public void close() throws IOException {
+            descriptor.close();
+          }
+        };
+    // A provider opens its file anew. Here, all descriptors of a file share one position.
+    stream.getChannel().position(0);
+    return stream;
   }
 }

@@ -2,7 +2,6 @@ package android.graphics;
 
 import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
-import java.awt.image.ColorModel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.IntBuffer;
@@ -47,13 +46,21 @@ final class StandInDecoder {
     all[0] = width;
     all[1] = image.getHeight();
     image.getRGB(0, 0, width, image.getHeight(), all, 2, width);
-    ColorModel model = image.getColorModel();
-    // getRGB takes grey levels for linear light and brightens them, which Android does not.
-    if (model.getColorSpace().getType() == ColorSpace.TYPE_GRAY) {
-      float highest = (1 << model.getComponentSize(0)) - 1;
-      for (int i = 0; i < all.length - 2; i++) {
-        int level = Math.round(image.getRaster().getSample(i % width, i / width, 0) * 255 / highest);
-        all[i + 2] = all[i + 2] & 0xFF000000 | level * 0x010101;
+    // getRGB takes grey and CMYK for linear light and brightens them, which Android does not.
+    int space = image.getColorModel().getColorSpace().getType();
+    if (space == ColorSpace.TYPE_GRAY || space == ColorSpace.TYPE_CMYK) {
+      float highest = (1 << image.getColorModel().getComponentSize(0)) - 1;
+      float[] samples = null;
+      for (int i = 2; i < all.length; i++) {
+        samples = image.getRaster().getPixel((i - 2) % width, (i - 2) / width, samples);
+        all[i] >>>= 24;
+        for (int channel = 0; channel < 3; channel++) {
+          float light =
+              space == ColorSpace.TYPE_GRAY
+                  ? samples[0] / highest
+                  : (1 - samples[channel] / highest) * (1 - samples[3] / highest);
+          all[i] = all[i] << 8 | Math.round(255 * light);
+        }
       }
     }
     return IntBuffer.wrap(all);
