@@ -126,7 +126,8 @@ def growth(name: str, ours: list[Path], folder: Path, rounds: int) -> list[Verdi
     ):
         paths = written(folder / "tenth", [tenth]), written(folder / "whole", [whole])
         times = [[cost_of(*ours, path).encoding for path in paths] for _ in range(rounds)]
-        ratio = median(large / small for small, large in times)
+        small, large = map(min, zip(*times, strict=True))
+        ratio = large / small
         verdicts.append(at_most(f"{name}: ten times as long a word, of {kind}", ratio, MOST_GROWTH))
     return verdicts
 

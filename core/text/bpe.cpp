@@ -62,8 +62,10 @@ class BpeEncoder : public WordEncoder {
   explicit BpeEncoder(const MergeRules& rules) : rules_(rules) {}
 
   void append(std::string_view word, TokenIds& ids) override {
-    if (rules_.prefers_whole_words) {
-      if (const std::uint32_t id = rules_.ids.find(word); id != kNoId) return ids.push_back(id);
+    const std::uint32_t whole = rules_.prefers_whole_words ? rules_.ids.find(word) : kNoId;
+    if (whole != kNoId) {
+      ids.push_back(whole);
+      return;
     }
     read_characters(word);
     merge_all();

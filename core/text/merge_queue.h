@@ -25,7 +25,10 @@ class MergeQueue {
   void start_word(std::size_t symbols) { first_listed_rank_ = symbols < kLongWord ? kNoId : 0; }
 
   void push(Entry entry) {
-    if (entry.first >= first_listed_rank_) return lists_[entry.first].push_back(entry.second);
+    if (entry.first >= first_listed_rank_) {
+      lists_[entry.first].push_back(entry.second);
+      return;
+    }
     heap_.push_back(entry);
     std::push_heap(heap_.begin(), heap_.end(), std::greater<>());
   }

@@ -17,8 +17,8 @@ constexpr char32_t kLeads = 19;
 constexpr char32_t kVowels = 21;
 constexpr char32_t kTails = 28;
 
-bool is_among(char32_t point, char32_t first, char32_t count) {
-  return point >= first && point < first + count;
+bool is_among(char32_t point, char32_t lowest, char32_t count) {
+  return point >= lowest && point < lowest + count;
 }
 
 bool is_syllable(char32_t point) {

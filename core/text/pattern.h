@@ -51,7 +51,7 @@ class Matches {
   std::size_t end_of_match_at(std::size_t start) {
     std::uint32_t state = pattern_.row_size_ * (start == 0 ? 2 : 1);
     std::size_t end = start;
-    std::size_t checkpoint = (start / kStride + 2) * kStride;
+    std::size_t checkpoint = ((start / kStride) + 2) * kStride;
     for (std::size_t at = start; at < text_.size();) {
       if (at >= checkpoint) {
         if (was_here_before(checkpoint / kStride, state)) return end;
