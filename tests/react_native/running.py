@@ -9,6 +9,7 @@ from sdkgen.harness.bindings.react_native.binding import host_launch
 from sdkgen.resources import ROOT
 from sdkgen.toolchain.objc_program import find_objc_toolchain
 from sdkgen.toolchain.sources import under
+from tests.rigs.apple import frameworks
 from tests.rigs.native.programs import shared_library
 from tests.rigs.native.react_native import case_sources, fake_metro
 
@@ -51,7 +52,9 @@ def install_ios_host(site, build, resources):
     # The provider needs React Native's UIKit headers.
     left_out = {"VerifiedModuleProvider.mm", *models}
     sources = {p: text for p, text in under("ios", build.package).items() if p not in left_out}
-    objects = toolchain.compile({**build.headers, **sources})
+    if "image" in build.render.sdk.features:
+        sources |= frameworks.SOURCES
+    objects = frameworks.compile_over_stand_ins(toolchain.compile, {**build.headers, **sources})
     objects += build.module_objects() + build.host_objects("no_app.cpp")
     # GNUstep finds the bundle from where the program itself lies, so a link will not do.
     shutil.copy(toolchain.link("host", objects, build.link_flags), site.path)

@@ -5,8 +5,14 @@ import pytest
 from sdkgen.resources import ROOT
 from tests.react_native.app import NAME
 from tests.react_native.releases import newest_only
-from tests.react_native.running import install_ios_host, output_of
-from tests.react_native.tasks.cases import NAMES, bundle_cases, install_android_app, run_case
+from tests.react_native.running import output_of
+from tests.react_native.tasks.cases import (
+    NAMES,
+    bundle_cases,
+    install_android_app,
+    install_ios_app,
+    run_case,
+)
 from tests.rigs.docs import manual
 from tests.rigs.docs.readmes import snippets
 
@@ -68,18 +74,22 @@ def test_case(name, site, script, plain_host):
     run_case(name, site, script)
 
 
+@pytest.mark.long
 def test_tables_and_pictures_open_through_java_over_stand_ins(android, script):
     run_case("android stand-ins", android, script)
 
 
+@pytest.mark.long
+@newest_only
 def test_tables_and_pictures_open_through_objective_c_over_stand_ins(
     on_hermes, site, script, model_folder
 ):
-    install_ios_host(site, on_hermes, model_folder)
+    install_ios_app(site, on_hermes, model_folder)
 
     run_case("ios on gnustep", site, script)
 
 
+@pytest.mark.long
 @newest_only
 @pytest.mark.parametrize(
     ("position", "result", "expected"),
