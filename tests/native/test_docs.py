@@ -19,6 +19,7 @@ from sdkgen.toolchain.jdk import build_jar
 from tests.rigs import models
 from tests.rigs.docs import manual
 from tests.rigs.downloads import maven
+from tests.rigs.models import with_tasks
 from tests.rigs.native.programs import classpath, library_folder, run_java
 
 JAVA = """
@@ -53,6 +54,8 @@ def folder(disk_path, monkeypatch):
     (disk_path / ".git").mkdir()
     for name in ("model", "minilm", "encoder", "decoder"):
         models.save(manual.small_minilm(), disk_path / f"{name}.onnx")
+    models.save(with_tasks.embedder(), disk_path / "all-MiniLM-L6-v2/onnx/model.onnx")
+    with_tasks.write_tokenizer(disk_path / "all-MiniLM-L6-v2/tokenizer.json")
     return disk_path
 
 
@@ -74,7 +77,17 @@ def test_commands_succeed_or_parse_if_they_need_a_device(page):
             assert result.exit_code == 0, f"{line}\n{result.output}"
 
 
-@pages("toml")
+def test_task_settings_generate(folder):
+    config = with_tasks.write_project(folder)
+    blocks = manual.blocks(ROOT / "docs/tasks.md", "toml")
+    config.write_text("\n".join(['name = "N"\npackage = "a.b"\noutput = "sdk"', *blocks]))
+
+    sdkgen.generate(sdkgen.load_project())
+
+    assert "prepareImage" in (folder / "sdk/android/src/main/java/a/b/Detector.java").read_text()
+
+
+@pages("toml", without=["tasks.md"])
 def test_settings_generate_and_verify(folder, page):
     for index, block in enumerate(manual.blocks(page, "toml")):
         (folder / "sdkgen.toml").write_text(block)
