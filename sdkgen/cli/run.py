@@ -1,6 +1,6 @@
 """`sdkgen run`."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import click
@@ -9,9 +9,11 @@ from sdkgen.cases import BINDING_NAMES
 from sdkgen.cli import parameters
 from sdkgen.cli import project_options as shared
 from sdkgen.console import notice, out, printable
+from sdkgen.errors import BadInputError
 from sdkgen.files import write_text
 from sdkgen.harness.asking import Result
 from sdkgen.project import running
+from sdkgen.suggestions import suggestion
 
 _CHARACTERS_SHOWN = 90
 _TOKENS_SHOWN = 12
@@ -72,6 +74,8 @@ def run(
     sdkgen run --text "A good film" --text "A dull one"
     sdkgen run Classifier --image cat.jpg --device 192.0.2.7:5555 --json answers.json
     """
+    if model:
+        _refuse_misspelled(model, shared.project_of(config, no_config=False).models)
     project = shared.project_of(config, no_config=False, models=model)
     answers = running.run(
         project, texts=texts, images=images, max_tokens=max_tokens, device=device, binding=binding
@@ -85,6 +89,13 @@ def run(
             out.print(f"  {printable(line)}", soft_wrap=True)
     if json_path:
         write_text(json_path, answers.to_json())
+
+
+def _refuse_misspelled(model: Path, names: Collection[str]) -> None:
+    """A word that is no file was meant as a name."""
+    word = str(model)
+    if names and word.isidentifier() and word not in names and not model.exists():
+        raise BadInputError(f"The project has no model {word!r}. {suggestion(word, names)}")
 
 
 def _quoted(text: str) -> str:

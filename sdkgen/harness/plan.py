@@ -24,6 +24,7 @@ from sdkgen.harness.steps.plan import Steps, plan_steps
 from sdkgen.harness.subject import Subject, read_subject, save_twin
 from sdkgen.harness.tables import table_to_verify
 from sdkgen.model.spec import ModelSpec
+from sdkgen.tasks.spec import Tasks
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import installed_package
 from sdkgen.toolchain.pinned_python import call_with_runtime
@@ -106,7 +107,12 @@ def make_plan(subject: Subject, request: Request, runtimes: Iterable[str], scrat
         )
     libraries = operators.built_for(host_machine())
     expect = partial(expectation_of, compared, inputs, request.runs, request.limits, libraries)
-    runtime, expectation = _by_any_runtime(expect, runtimes)
+    try:
+        runtime, expectation = _by_any_runtime(expect, runtimes)
+    except BadInputError as refusal:
+        if isinstance(refusal, RefusedModelError) or data.tensors or not given:
+            raise
+        raise _with_settings_to_check(refusal, tasks) from None
     if runtime != installed_package().version:
         notes.append(
             f"The reference is onnxruntime {runtime}, since {installed_package().version} refuses "
@@ -128,6 +134,14 @@ def _given_samples(
         raise BadInputError("--dim sizes generated inputs, and --data replaces them. Give one.")
     samples, strays = read_samples(data.tensors, spec)
     return samples or derived, [*strays, *data.strays]
+
+
+def _with_settings_to_check(refusal: BadInputError, tasks: Tasks) -> BadInputError:
+    """The inputs came from the task's settings, so other data would not help."""
+    cause, _, _ = str(refusal).rpartition("\n")
+    is_text = tasks.text and tasks.text.ids
+    keys = "text.max_tokens and text.tokenizer" if is_text else "the pictures' size and layout"
+    return BadInputError(f"{cause or refusal}\nCheck {keys} in sdkgen.toml.")
 
 
 def _for_twin(sample: Sample, number: int, subject: Subject) -> Sample:

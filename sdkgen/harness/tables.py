@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sdkgen.tasks.spec import Tasks
+from sdkgen.tasks.spec import TABLE_SUFFIX, Tasks
 from sdkgen.tasks.tokenizer import compile_tokenizer
 
 
@@ -21,7 +21,8 @@ def table_to_verify(
     """With notes. A deployed model brings its own table, if one lies beside it."""
     if tasks.text is None:
         return None, []
-    beside = (deployed or model).with_name(tasks.text.table_name)
+    loaded = deployed or model
+    beside = loaded.with_name(loaded.name + TABLE_SUFFIX)
     if deployed and beside.is_file():
         return beside, []
     table = write_table(tasks, folder)

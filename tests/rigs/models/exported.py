@@ -18,6 +18,9 @@ from sdkgen.toolchain.conda import conda_environment
 from sdkgen.toolchain.process import run_tool
 from tests.rigs.downloads import minilm
 
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
+RESNET = "microsoft/resnet-50"
 _SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _OPTIMUM = ("optimum-onnx==0.1.0", "onnx==1.24.*", "onnxruntime==1.32.*", "onnxscript==0.7.*")
 # Without Pillow, optimum leaves out preprocessor_config.json.
@@ -84,16 +87,15 @@ def whisper_encoder_float16() -> Path:
 
 
 def minilm_folder() -> Path:
-    return _by_optimum("sentence-transformers/all-MiniLM-L6-v2", "feature-extraction")
+    return _by_optimum(MINILM, "feature-extraction")
 
 
 def sst2_folder() -> Path:
-    repository = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
-    return _by_optimum(repository, "text-classification")
+    return _by_optimum(SST2, "text-classification")
 
 
 def resnet_folder() -> Path:
-    return _by_optimum("microsoft/resnet-50", "image-classification", _WITH_PICTURES)
+    return _by_optimum(RESNET, "image-classification", _WITH_PICTURES)
 
 
 def resnet() -> Path:
