@@ -24,8 +24,9 @@ from tests.rigs.android.gradle import Gradle
 from tests.rigs.android.robolectric import App, run_robolectric
 from tests.rigs.android.studio import aar_manifest, stand_in_runtime, stand_in_sdk
 from tests.rigs.android.tools import android_jar
-from tests.rigs.docs.readmes import java_program, snippets
+from tests.rigs.docs.readmes import java_program, java_task_program, snippets
 from tests.rigs.downloads import maven, synthetic
+from tests.rigs.models import with_tasks
 from tests.rigs.native.elf import exported_symbols, load_alignments
 from tests.rigs.native.programs import compile_java, read_sources, run_java
 
@@ -188,6 +189,45 @@ def test_the_readme_makes_an_app_on_version_8_of_the_plugin_with_a_stand_in_ndk(
     assert not tags & {"uses-permission", "provider"}
     report = project / "app/build/outputs/logs/manifest-merger-release-report.txt"
     assert "REJECTED from [com.microsoft.onnxruntime" in report.read_text()
+
+
+def test_the_readme_of_tasks_makes_a_minified_app_with_a_stand_in_ndk(gradle, disk_path):
+    settings = with_tasks.write_project(disk_path)
+    sdkgen.generate(
+        sdkgen.load_project(settings, targets=["android"], android={"abis": ["x86_64"]})
+    )
+    module = disk_path / "sdk/android"
+    gradle.add_stand_in(f"{ANDROID_RUNTIME}:{DEFAULT_RUNTIME}", "aar", stand_in_runtime())
+    readme = (module / "README.md").read_text().replace("path/to/this/folder", str(module))
+    include, depend, _ = snippets(readme, "kotlin")
+    program = java_task_program(readme, "com.example.tasks")
+    files = {
+        "settings.gradle.kts": f'include(":app")\n{include}',
+        "build.gradle.kts": plugin_version(ANDROID_PLUGIN_VERSION),
+        "app/build.gradle.kts": f"""
+            plugins {{ id("com.android.application") }}
+            android {{
+                namespace = "a.b"
+                compileSdk = 35
+                defaultConfig {{ minSdk = 24 }}
+                buildTypes.named("release") {{ isMinifyEnabled = true; proguardFiles("rules.pro") }}
+            }}
+            {depend}
+        """,
+        "app/rules.pro": "-keep class readme.Readme { public *; }",
+        "app/src/main/AndroidManifest.xml": "<manifest/>",
+        "app/src/main/assets/embedder.onnx.tokenizer": "0" * 4096,
+        **{f"app/src/main/java/{path}": text for path, text in program.items()},
+    }
+    project = write_sources(disk_path / "project", files)
+
+    gradle(project, ":app:assembleRelease", NO_LINT)
+
+    with zipfile.ZipFile(next(project.glob("app/build/outputs/apk/release/*.apk"))) as apk:
+        assert apk.getinfo("assets/embedder.onnx.tokenizer").compress_type == zipfile.ZIP_STORED
+        assert b"PictureNative" in apk.read("lib/x86_64/libcom_example_tasks_jni.so")
+        assert b"Lcom/example/tasks/PictureData;" in apk.read("classes.dex")
+        assert b"Lcom/example/tasks/Tokenizer;" not in apk.read("classes.dex")
 
 
 def test_react_natives_module_builds_in_an_app_with_stand_ins_for_react_native(gradle, disk_path):

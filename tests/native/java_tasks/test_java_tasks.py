@@ -133,8 +133,8 @@ def test_the_android_target_on_art(art):
     assert "OK (" in art(*EVERYWHERE)
 
 
-def test_a_fake_camera_and_stand_in_sources_on_art(art):
-    assert "OK (8 tests)" in art("FakeCameraTest", "StandInSourcesTest")
+def test_a_fake_camera_and_stand_ins_for_android_on_art(art):
+    assert "OK (9 tests)" in art("FakeCameraTest", "StandInTest")
 
 
 @pytest.mark.long
@@ -165,7 +165,7 @@ def test_real_bitmaps_and_the_android_readme_under_robolectric(project, disk_pat
         cwd=project.folder,
     )
 
-    assert "OK (13 tests)" in output
+    assert "OK (12 tests)" in output
     assert README_OUTPUT.search(output)
 
 
@@ -236,7 +236,7 @@ def test_the_most_labels_with_awkward_names_compile_and_arrive(project, java, di
     assert name == names[-1]
 
 
-def java_files(sdk, target):
+def file_names(sdk, target):
     return {Path(path).name for path in TARGETS[target].files(renderer_for(sdk))}
 
 
@@ -251,7 +251,7 @@ def test_an_sdk_has_the_files_of_its_features_alone(project, target):
     text = TARGETS[target].files(renderer_for(only(project.sdk, "Embedder")))
     image = TARGETS[target].files(renderer_for(only(project.sdk, "Colours")))
 
-    assert not re.search("(?i)picture|token|label|calls", " ".join(java_files(plain, target)))
+    assert not re.search("(?i)picture|token|label|calls", " ".join(file_names(plain, target)))
     assert not re.search("(?i)picture|pixel", " ".join(text))
     assert not re.search("(?i)token", " ".join(image))
 
@@ -271,8 +271,8 @@ def test_an_sdk_with_one_feature_builds_and_loads(project, java, disk_path, name
 @pytest.mark.parametrize("target", ["android", "jvm"])
 def test_no_model_can_take_the_name_of_a_class_for_tasks(project, target):
     model = project.sdk.models[0]
-    plain = java_files(replace(project.sdk, features=frozenset()), target)
-    added = [name for name in java_files(project.sdk, target) - plain if name.endswith(".java")]
+    plain = file_names(replace(project.sdk, features=frozenset()), target)
+    added = [name for name in file_names(project.sdk, target) - plain if name.endswith(".java")]
 
     assert len(added) > 15
     for name in (Path(name).stem for name in added):

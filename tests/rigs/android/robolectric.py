@@ -1,16 +1,24 @@
 """Runs JUnit tests on Android 14's own framework classes, over a real APK."""
 
+import re
 import shutil
 import zipfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from sdkgen.toolchain.jdk import build_jar
+from sdkgen.harness.bindings.java.binding import JNI_WARNING
+from sdkgen.toolchain.jdk import build_jar, find_jdk
 from sdkgen.toolchain.sources import write_sources
 from tests.rigs.android.tools import android_jar, android_tools, robolectric_framework
 from tests.rigs.downloads import maven
-from tests.rigs.native.programs import classpath, run, run_java
+from tests.rigs.native.programs import classpath, run
+
+# Robolectric's build of Android's graphics does not pass -Xcheck:jni. The stack tells whose native
+# method was running: the first frame that is not the JDK's own.
+_WARNING_OF_GRAPHICS = re.compile(
+    r"WARNING.*\n(?:\t(?:at (?:java|jdk)\.|- ).*\n)*\tat org\.robolectric\.nativeruntime\..*\n(?:\t.*\n)*"
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +39,9 @@ def build_apk(folder: Path, files: Mapping[str, Path]) -> Path:
     )
     aapt2 = next(android_tools().sdk.glob("build-tools/*/aapt2"))
     run([aapt2, "compile", "--dir", "res", "-o", "res.zip"], cwd=folder)
-    stored = ["-0", ".onnx", "-0", ".weights", "-0", ".tokenizer"]
+    # Unlike Gradle, this aapt2 takes an asset's extension from its first dot.
+    extensions = (".onnx", ".weights", ".tokenizer", ".onnx.tokenizer")
+    stored = [word for extension in extensions for word in ("-0", extension)]
     inputs = ["--manifest", "AndroidManifest.xml", "-A", "assets", "-I", android_jar(), "res.zip"]
     run([aapt2, "link", "--min-sdk-version", "24", *stored, *inputs, "-o", "app.apk"], cwd=folder)
     return folder / "app.apk"
@@ -55,11 +65,18 @@ def run_robolectric(test: str, sources: dict[str, str], app: App, scratch: Path,
         "--add-opens=java.base/java.io=ALL-UNNAMED",
         "-XX:TieredStopAtLevel=1",
     ]
-    return run_java(
-        [tests, scratch / "config", *jars],
-        "org.junit.runner.JUnitCore",
-        test,
-        options=options,
+    java = [find_jdk().tool("java"), "-Xcheck:jni", "-XX:+UseSerialGC", *options]
+    output = run(
+        [
+            *java,
+            "-cp",
+            classpath(tests, scratch / "config", *jars),
+            "org.junit.runner.JUnitCore",
+            test,
+        ],
         cwd=cwd,
         env={"LD_LIBRARY_PATH": str(app.libraries)},
     )
+    output = _WARNING_OF_GRAPHICS.sub("", output)
+    assert not JNI_WARNING.search(output), output
+    return output

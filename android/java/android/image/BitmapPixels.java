@@ -10,19 +10,29 @@ import java.nio.ByteOrder;
  */
 final class BitmapPixels extends PictureData {
   private final Bitmap bitmap;
-  private boolean ownsBitmap;
+  private final boolean ownsBitmap;
   private int[] colours = {};
 
   BitmapPixels(Bitmap bitmap) {
     super(usable(bitmap).getWidth(), bitmap.getHeight(), PixelFormat.BGRA);
     this.bitmap = bitmap;
+    ownsBitmap = false;
+  }
+
+  /** For one call. {@code readable} is the shared bitmap, or a copy of it. */
+  private BitmapPixels(BitmapPixels shared, Bitmap readable) {
+    super(shared.width, shared.height, PixelFormat.BGRA);
+    originalWidth = shared.originalWidth;
+    originalHeight = shared.originalHeight;
+    bitmap = readable;
+    ownsBitmap = readable != shared.bitmap;
   }
 
   @Override
   PictureData open() {
     // The constant itself came with Android 8.
     if (!"HARDWARE".equals(String.valueOf(usable(bitmap).getConfig()))) {
-      return new BitmapPixels(bitmap);
+      return new BitmapPixels(this, bitmap);
     }
     Bitmap copy = bitmap.copy(Bitmap.Config.ARGB_8888, false);
     if (copy == null) {
@@ -31,9 +41,7 @@ final class BitmapPixels extends PictureData {
           "The hardware bitmap cannot be copied out of graphics memory. Give a smaller one, or "
               + "decode it as a software bitmap.");
     }
-    BitmapPixels copied = new BitmapPixels(copy);
-    copied.ownsBitmap = true;
-    return copied;
+    return new BitmapPixels(this, copy);
   }
 
   @Override

@@ -30,6 +30,6 @@ public final class BitmapFactory {
     options.outHeight = decoded.get();
     return options.inJustDecodeBounds
         ? null
-        : new Bitmap(options.outWidth, options.outHeight, decoded.slice());
+        : new Bitmap(options.outWidth, options.outHeight, Bitmap.Config.ARGB_8888, decoded.slice());
   }
 }

@@ -4,16 +4,17 @@ import static org.junit.Assert.*;
 import static sdkgen.tests.Support.*;
 
 import android.content.Context;
+import android.graphics.Bitmap;
 import android.net.Uri;
 import java.io.File;
 import org.junit.Test;
 import sdkgen.verified.*;
 
-/** What Robolectric cannot show: compressed assets, and descriptors that have no path. */
-public final class StandInSourcesTest {
+/** What Robolectric cannot show: compressed assets, descriptors with no path and hardware bitmaps. */
+public final class StandInTest {
   private final Context context = Context.class.getConstructor(File.class).newInstance(new File("stand_in.apk"));
 
-  public StandInSourcesTest() throws Exception {}
+  public StandInTest() throws Exception {}
 
   private Uri shared(String file) throws Exception {
     Object resolver = context.getContentResolver();
@@ -32,6 +33,15 @@ public final class StandInSourcesTest {
     ModelSource table = ModelSource.uri(context, shared("embedder.onnx.tokenizer"));
 
     checkTable(ModelSource.uri(context, shared("embedder.onnx")).withTokenizer(table));
+  }
+
+  @Test
+  public void aHardwareBitmapIsCopiedAndLeftAlone() {
+    Bitmap software = Bitmap.createBitmap(pattern(), SIDE, SIDE, Bitmap.Config.ARGB_8888);
+    Bitmap bitmap = software.copy(Bitmap.Config.valueOf("HARDWARE"), false);
+
+    assertArrayEquals(pattern(), seen(Picture.of(bitmap)));
+    assertFalse(bitmap.isRecycled());
   }
 
   @Test
