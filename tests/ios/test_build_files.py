@@ -15,14 +15,15 @@ from sdkgen.toolchain.sources import write_sources
 from tests.rigs.native.programs import run
 
 
-@pytest.fixture(params=["ios", "react-native", "ios-with-tasks"])
+@pytest.fixture(params=["ios", "react-native", "ios-with-tasks", "react-native-with-tasks"])
 def pod(request, render, package, tmp_path):
     """A pod's folder, and its podspec as a stand-in for CocoaPods reads it."""
-    if request.param == "react-native":
-        package = write_sources(tmp_path / "npm", TARGETS["react-native"].files(render))
-    if request.param == "ios-with-tasks":
+    if request.param.endswith("-with-tasks"):
         sdk = replace(request.getfixturevalue("task_sdk"), packaging=render.sdk.packaging)
-        package = write_sources(tmp_path, TARGETS["ios"].files(renderer_for(sdk))) / sdk.name
+        render = renderer_for(sdk)
+        package = write_sources(tmp_path, TARGETS["ios"].files(render)) / sdk.name
+    if request.param.startswith("react-native"):
+        package = write_sources(tmp_path / "npm", TARGETS["react-native"].files(render))
     return package, podspec_in(package)
 
 

@@ -7,11 +7,14 @@ import pytest
 from sdkgen.codegen.sdk import plan_sdk
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.errors import BadInputError
-from tests.react_native.app import NAME, metro_asset_types, run_expo_plugin, tool
+from tests.react_native import test_package
+from tests.react_native.app import metro_asset_types, run_expo_plugin, tool
 from tests.react_native.releases import newest_only
 from tests.react_native.strict import strict_project
 from tests.react_native.tasks.cases import SOURCES
 from tests.rigs.docs.readmes import snippets
+
+test_npm_packs_every_generated_file = test_package.test_npm_packs_every_generated_file
 
 
 def only(build, name, renamed=None):
@@ -36,17 +39,11 @@ def project(app, build):
     return strict_project(app, build, sources)
 
 
-def test_npm_packs_every_generated_file(app, build):
-    root = app / "node_modules" / NAME
-    packed = {path.relative_to(root).as_posix() for path in root.rglob("*") if path.is_file()}
-
-    assert packed == set(build.package) - {".gitattributes"}
-
-
 def test_strict_tsc_finds_nothing(app, project):
     assert tool(app, "tsc", "--project", project) == ""
 
 
+@pytest.mark.long
 @newest_only
 def test_eslint_finds_nothing(app, project):
     assert tool(app, "eslint", "--max-warnings=0", "src", "task_cases", cwd=project) == ""
