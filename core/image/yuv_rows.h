@@ -29,9 +29,10 @@ class YuvRows {
   std::size_t width_;
   // Of each channel below.
   std::size_t length_;
-  std::vector<std::uint8_t> lumas_;
+  // A level has two parts. This is the one from Y.
+  std::vector<std::uint16_t> greys_;
   // What U and V add to the reds, then to the greens and the blues. Two rows share it.
-  std::vector<std::int32_t> tints_;
+  std::vector<std::uint16_t> tints_;
   std::optional<std::size_t> tinted_row_;
   std::vector<std::uint8_t> rgb_;
 };
