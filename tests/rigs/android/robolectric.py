@@ -17,7 +17,8 @@ from tests.rigs.native.programs import classpath, run
 # Robolectric's build of Android's graphics does not pass -Xcheck:jni. The stack tells whose native
 # method was running: the first frame that is not the JDK's own.
 _WARNING_OF_GRAPHICS = re.compile(
-    r"WARNING.*\n(?:\t(?:at (?:java|jdk)\.|- ).*\n)*\tat org\.robolectric\.nativeruntime\..*\n(?:\t.*\n)*"
+    r"WARNING.*\n(?:\t(?:at (?:java|jdk)\.|- ).*\n)*"
+    r"\tat org\.robolectric\.nativeruntime\..*\n(?:\t.*\n)*"
 )
 
 
