@@ -1,7 +1,6 @@
 #include "small_graph.h"
 
 #include <string>
-#include <utility>
 
 #include "../base/text.h"
 #include "../runtime/session_options.h"
@@ -49,18 +48,18 @@ SmallGraph::SmallGraph(std::string_view hex) {
   }
 }
 
-ValuePtr SmallGraph::run(const std::vector<ValuePtr>& inputs, ValuePtr destination) const {
+ValuePtr SmallGraph::run(const std::vector<ValuePtr>& inputs) const {
   std::vector<const char*> names;
   std::vector<const OrtValue*> values;
   for (std::size_t i = 0; i < input_names_.size(); ++i) {
     names.push_back(input_names_[i].c_str());
     values.push_back(inputs.at(i)->get());
   }
-  OrtValue* result = destination ? destination->get() : nullptr;
+  OrtValue* result = nullptr;
   check(ort().Run(session_.get(), nullptr, names.data(), values.data(), values.size(), &kOutputName,
                   1, &result),
         ErrorCode::kRunFailed);
-  return destination ? std::move(destination) : Value::adopt(Owned<OrtValue>(result));
+  return Value::adopt(Owned<OrtValue>(result));
 }
 
 }  // namespace sdkgen_core
