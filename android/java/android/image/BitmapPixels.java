@@ -5,8 +5,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /**
- * Reads a bitmap with {@code getPixels}, which gives sRGB without premultiplication for every config
- * and colour space.
+ * Reads a bitmap with {@code getPixels}, which gives sRGB without premultiplication for every
+ * config and colour space.
  */
 final class BitmapPixels extends PictureData {
   private final Bitmap bitmap;

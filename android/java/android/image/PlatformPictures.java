@@ -71,7 +71,8 @@ final class PlatformPictures {
   static int orientationOf(PictureFile file) throws IOException {
     try (InputStream stream = file.open()) {
       // By reflection, so that the SDK also compiles against an android.jar before API 24.
-      ExifInterface tags = ExifInterface.class.getConstructor(InputStream.class).newInstance(stream);
+      ExifInterface tags =
+          ExifInterface.class.getConstructor(InputStream.class).newInstance(stream);
       return tags.getAttributeInt(ExifInterface.TAG_ORIENTATION, PictureSections.UPRIGHT);
     } catch (ReflectiveOperationException unreadable) {
       return PictureSections.UPRIGHT;

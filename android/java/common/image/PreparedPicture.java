@@ -1,8 +1,8 @@
 package sdkgen.runtime;
 
 /**
- * A model's input that was made from a picture, and the way back from the input's coordinates to the
- * picture's. Both are pixels from the top left corner. Closing it closes the tensor, and the
+ * A model's input that was made from a picture, and the way back from the input's coordinates to
+ * the picture's. Both are pixels from the top left corner. Closing it closes the tensor, and the
  * coordinates can still be converted after that.
  *
  * @param <T> the input's type

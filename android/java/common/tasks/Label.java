@@ -34,7 +34,9 @@ public final class Label {
       return false;
     }
     Label label = (Label) other;
-    return index == label.index && name.equals(label.name) && Float.compare(score, label.score) == 0;
+    return index == label.index
+        && name.equals(label.name)
+        && Float.compare(score, label.score) == 0;
   }
 
   @Override

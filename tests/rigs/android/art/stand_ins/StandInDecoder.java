@@ -11,8 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.StandardCopyOption;
 
 /**
- * ART has no ImageIO, so this has a desktop VM run the class of the same name. As from Android 8 on,
- * the pixels are outside the Java heap.
+ * ART has no ImageIO, so this has a desktop VM run the class of the same name. As from Android 8
+ * on, the pixels are outside the Java heap.
  */
 final class StandInDecoder {
   private StandInDecoder() {}
