@@ -15,9 +15,8 @@ class SmallGraph {
   // `hex` is the ONNX file, as sdkgen/tasks/graphs.py writes it.
   explicit SmallGraph(std::string_view hex);
 
-  // Takes the inputs in the graph's order, and gives its one output. That is `destination` if one
-  // is given, which must have exactly the output's shape.
-  ValuePtr run(const std::vector<ValuePtr>& inputs, ValuePtr destination = nullptr) const;
+  // Takes the inputs in the graph's order, and gives its one output.
+  ValuePtr run(const std::vector<ValuePtr>& inputs) const;
 
  private:
   std::vector<std::string> input_names_;
