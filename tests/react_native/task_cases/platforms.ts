@@ -1,7 +1,7 @@
 import { equal, fails, required, test } from '../cases/check';
 import { decodeText, host } from '../runner/host';
 import * as sdk from '../src/index';
-import { names, near, pixel, tokenizes } from './support';
+import { isWholeAfter, names, near, pixel, tokenizes } from './support';
 
 const asset = (name: string): sdk.ModelSource => sdk.ModelSource.asset(name);
 
@@ -72,4 +72,10 @@ test('ios on gnustep', async () => {
   await tokenizes(alone.withTokenizer(inBundle('sentiment.onnx.tokenizer')));
   await tokenizes(alone.withTokenizer(asset('sentiment.onnx.tokenizer')));
   await decodes(inBundle('red.png'));
+});
+
+// React Native's adapter for JavaScriptCore ends a string there.
+test('hermes keeps a text whole after a lone surrogate', async () => {
+  await isWholeAfter('\ud83d');
+  await isWholeAfter('\ude00');
 });

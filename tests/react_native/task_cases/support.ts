@@ -42,3 +42,10 @@ export async function tokenizes(source: sdk.ModelLocation): Promise<void> {
   equal(names(await model.classify('a good film')), ['positive', 'negative']);
   await model.dispose();
 }
+
+/** BERT drops NUL and U+FFFD, and would make [UNK] of anything else. */
+export async function isWholeAfter(odd: string): Promise<void> {
+  const { tokenizer } = await sdk.Embedder.load('embedder.onnx');
+  equal(Array.from(tokenizer.encode(`😀 ${odd} 日本`).ids.data, Number), [2, 13, 14, 15, 3]);
+  equal(typeof tokenizer.idOf(`good${odd}`), 'undefined');
+}

@@ -1,7 +1,7 @@
 import { equal, fails, required, test } from '../cases/check';
 import { decodeText, host } from '../runner/host';
 import * as sdk from '../src/index';
-import { names, near, throws, tokenizes } from './support';
+import { isWholeAfter, names, near, throws, tokenizes } from './support';
 
 const numbers = (tensor: sdk.Tensor<'int64'>): number[] => Array.from(tensor.data, Number);
 
@@ -64,14 +64,7 @@ test('the tokenizer encodes and decodes', async () => {
   equal([typeof tokenizer.idOf('none'), typeof tokenizer.tokenOf(-1)], ['undefined', 'undefined']);
 });
 
-test('a text is whole after a NUL or a lone surrogate', async () => {
-  const { tokenizer } = await sdk.Embedder.load('embedder.onnx');
-  // BERT drops NUL and U+FFFD, and would make [UNK] of anything else.
-  for (const odd of ['\0', '\ud83d', '\ude00']) {
-    equal(numbers(tokenizer.encode(`😀 ${odd} 日本`).ids), [2, 13, 14, 15, 3]);
-    equal(typeof tokenizer.idOf(`good${odd}`), 'undefined');
-  }
-});
+test('a text is whole after a NUL', () => isWholeAfter('\0'));
 
 test('a wrong text or option is named', async () => {
   const embedder = await sdk.Embedder.load('embedder.onnx');

@@ -67,7 +67,7 @@ def android(site, on_hermes, model_folder):
     return site
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [*NAMES, "hermes keeps a text whole after a lone surrogate"])
 def test_case(name, site, script, plain_host):
     site.put(plain_host, "host")
 
