@@ -1,5 +1,6 @@
 """Runs the task API of a generated iOS SDK on GNUstep. The tests themselves are in objc/."""
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -7,9 +8,12 @@ from pathlib import Path
 import pytest
 
 from sdkgen.codegen.targets import TARGETS, renderer_for
+from sdkgen.codegen.targets.apple.task_methods import description_lines
 from sdkgen.harness.bindings.objc import sdk_sources
 from sdkgen.harness.sites.opening import scratch_folder
 from sdkgen.model.pack import pack
+from sdkgen.tasks.spec import MOST_LABELS
+from sdkgen.toolchain.compiler import sdk_flags
 from sdkgen.toolchain.objc_program import find_objc_toolchain
 from tests.rigs.apple import frameworks
 from tests.rigs.apple.ios_objects import ios_objects
@@ -141,6 +145,18 @@ def test_the_snippets_that_lead_the_readme(start, plain, snippets, folder, disk_
 
     assert "passed" in start(shutil.copy(plain, app / "Example"), name)
     assert max(len(snippet.splitlines()) for snippet in snippets) < 5
+
+
+def test_the_longest_description_survives_the_compiler():
+    labels = [f'{index} "é" \\ ??/ 😀' for index in range(MOST_LABELS)]
+    description = json.dumps(labels)
+    literal = "\n".join(description_lines(description))
+    source = f"#include <cstdio>\nint main() {{ std::fputs({literal}, stdout); }}"
+    compiler = find_objc_toolchain().compiler
+
+    objects = compiler.compile({"main.cpp": source}, ".cpp", [*sdk_flags(), "-trigraphs"])
+
+    assert json.loads(run([compiler.link("program", objects, [])])) == labels
 
 
 @pytest.mark.long
