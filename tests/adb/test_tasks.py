@@ -13,7 +13,7 @@ from tests.rigs.models import with_tasks
 
 # A put repairs an altered copy, so the damage is done as the runner starts.
 CUT_THE_TABLE = r"""
-table=$(readlink job-0/Resources/sentiment.onnx.tokenizer)
+table=job-0/Resources/sentiment.onnx.tokenizer
 chmod u+w "$table" && truncate -s 100 "$table"
 exec /system/bin/java "$@"
 """
@@ -58,12 +58,10 @@ def test_a_table_that_is_damaged_on_the_board_fails(start_board, project, tmp_pa
     assert (code, case["error_code"]) == (1, "TOKENIZER_DAMAGED")
 
 
+@pytest.mark.long
 @pytest.mark.usefixtures("stand_in_sdk")
-@pytest.mark.parametrize(
-    "sources",
-    [["asset"], pytest.param(["path", "compressed-asset", "content-uri"], marks=pytest.mark.long)],
-)
-def test_a_stand_in_phone_finds_the_table_and_the_pictures(project, tmp_path, sources):
+def test_a_stand_in_phone_finds_the_table_and_the_pictures(project, tmp_path):
+    sources = ["path", "asset", "compressed-asset", "content-uri"]
     Image.radial_gradient("L").convert("RGB").crop((0, 0, 90, 50)).save(tmp_path / "A.JPG")
     options = ["--data", tmp_path / "A.JPG", *(f"--source={source}" for source in sources)]
 

@@ -19,6 +19,7 @@ from sdkgen.model.reader import read_model
 from tests.rigs.apple import xcode_tools
 from tests.rigs.apple.ios_objects import ios_objects
 from tests.rigs.downloads import synthetic
+from tests.rigs.models import with_tasks
 
 IPHONE = f"iphone:{xcode_tools.IPHONE_UDID}"
 
@@ -102,6 +103,17 @@ def test_a_stand_in_xcodebuild_without_a_recent_xcode_is_missing(monkeypatch, ve
 
     assert xcode.state == "missing"
     assert "Xcode 15 or later" in xcode.detail
+
+
+@pytest.mark.long
+def test_the_runners_task_calls_compile_to_ios_arm64_objects(tmp_path):
+    with_tasks.write_project(tmp_path)
+    render = renderer_for(with_tasks.planned(tmp_path))
+    headers = {path: text for path, text in sdk_sources(render).items() if path.endswith(".h")}
+
+    objects = ios_objects(headers | runner_sources(render))
+
+    assert any(b"classifyPicture:" in path.read_bytes() for path in objects)
 
 
 def test_the_runner_and_xctest_compile_to_ios_arm64_objects():
