@@ -4,7 +4,7 @@ import random
 from itertools import product
 
 import pytest
-from tokenizers import AddedToken, Regex, Tokenizer
+from tokenizers import AddedToken, Regex, Tokenizer, decoders, models
 from tokenizers import normalizers as norm
 from tokenizers import pre_tokenizers as pre
 
@@ -38,6 +38,16 @@ PRE_TOKENIZERS = {
         [pre.WhitespaceSplit(), pre.Metaspace("_", "first")]
     ),
     "a split after ByteLevel": lambda: pre.Sequence([pre.ByteLevel(), pre.Digits()]),
+}
+DECODERS = {
+    "none": None,
+    "WordPiece": decoders.WordPiece(),
+    "WordPiece without cleanup": decoders.WordPiece("_", cleanup=False),
+    "Metaspace": decoders.Metaspace("_"),
+    "BPEDecoder": decoders.BPEDecoder("_"),
+    "ByteFallback": decoders.ByteFallback(),
+    "ByteLevel": decoders.ByteLevel(),
+    "Strip": decoders.Strip("a", 2, 1),
 }
 PATTERNS = [
     r"[^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]*[\p{Ll}\p{Lm}\p{Lo}\p{M}]+(?i:'s|'ll)?",
@@ -167,6 +177,16 @@ def test_added_tokens_are_found_as_the_package_finds_them(reader, opened, flag):
 
     agreement.assert_same_ids(reader, tokenizer, texts)
     agreement.assert_same_with_options(reader, tokenizer, texts)
+
+
+@pytest.mark.parametrize("name", DECODERS)
+def test_each_decoder_gives_the_packages_text(reader, opened, name):
+    words = ["do not", "a ' b", "n't", "'m", "'s", "'ve", "'re", *".?!,", "##a", "aaabaa", "a_b_"]
+    tokens = small.numbered([*words, "_a", "<0xC3>", "<0xa9>", "<0xZZ>", "Ã", "©", "Ġ日"])
+    tokenizer = opened(small.assembled(models.BPE(tokens, []), decoder=DECODERS[name]))
+
+    for ids in product(tokens.values(), repeat=2):
+        assert reader.decode(ids) == tokenizer.decode(ids)
 
 
 def test_ill_formed_text_is_read_as_python_reads_it(reader, opened):
