@@ -50,7 +50,9 @@ function floats(numbers: ArrayLike<number>): Tensor {
   return { type: 'float32', shape: [numbers.length], data: Float32Array.from(numbers) };
 }
 
-export function tokensAnswer(tokens: Record<'ids' | 'attentionMask' | 'typeIds', Tensor>): Tensor[] {
+export function tokensAnswer(
+  tokens: Record<'ids' | 'attentionMask' | 'typeIds', Tensor>,
+): Tensor[] {
   return [tokens.ids, tokens.attentionMask, tokens.typeIds];
 }
 
