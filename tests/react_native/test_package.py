@@ -141,6 +141,6 @@ def test_a_package_without_a_task_has_nothing_for_one(build):
     words = re.compile(r"withTokenizer|openText|openPictures|'tokenizer'|decodeUri")
 
     assert [path for path in build.package if FEATURES & set(path.split("/"))] == []
-    assert [
-        path for path, text in build.package.items() if "core/" not in path and words.search(text)
-    ] == []
+    # A comment may name them.
+    code = {path: re.sub("//.*", "", text) for path, text in build.package.items()}
+    assert [path for path in code if "core/" not in path and words.search(code[path])] == []
