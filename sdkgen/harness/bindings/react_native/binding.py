@@ -1,6 +1,7 @@
 """TypeScript and the TurboModule in a host program. Android's sources run over stand-ins."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from sdkgen.cases import HOST, Case, Limits
@@ -48,7 +49,11 @@ class ReactNativeBinding(Binding):
         drivers = {"runner/drivers.ts": build.render.template("react_native/drivers.ts")}
         site.put(build.bundle("runner/drivers.ts", drivers, site.scratch / "app.js"), "app.js")
         install_runtime(site, case)
-        return host_launch(site)
+        launch = host_launch(site)
+        if any(job.collects_garbage for job in jobs):
+            # JavaScriptCore's compilers take 4 MiB over the first runs, which looks like a leak.
+            return replace(launch, env={**launch.env, "JSC_useJIT": "false"})
+        return launch
 
 
 def host_launch(site: Site) -> Launch:
