@@ -32,6 +32,13 @@ STEPS = {
 QUICK = "react-native"
 
 
+def long(*values):
+    return pytest.param(*values, marks=pytest.mark.long)
+
+
+RUN_BINDINGS = ["jni", long("objc"), long("react-native")]
+
+
 def write_project(folder):
     """As it is before `generate`."""
     config = with_tasks.write_project(folder)
@@ -78,7 +85,7 @@ def test_every_step_passes_in_both_launches(config, binding):
     ("binding", "sources"),
     [
         *((binding, ["buffer"]) for binding in BINDING_NAMES),
-        *(pytest.param(b, list(SOURCES), marks=pytest.mark.long) for b in BINDING_NAMES),
+        *(long(binding, list(SOURCES)) for binding in BINDING_NAMES),
     ],
 )
 def test_the_table_loads_from_each_source_with_stand_ins_for_android(config, binding, sources):
@@ -117,11 +124,11 @@ def mutate(monkeypatch, function, **changes):
     ("model", "function", "changes", "wrong"),
     [
         ("Colours", "describe_picture", {"mean": (0.5, 0.5, 0.49)}, ["pixels"]),
-        ("Colours", "describe_picture", {"filter": "bilinear"}, ["pixels"]),
-        ("Colours", "describe_picture", {"background": (0, 0, 0)}, ["pixels"]),
+        long("Colours", "describe_picture", {"filter": "bilinear"}, ["pixels"]),
+        long("Colours", "describe_picture", {"background": (0, 0, 0)}, ["pixels"]),
         ("Colours", "scores_graph", {"scores": "sigmoid"}, ["labels"]),
         ("Embedder", "pooling_graph", {"pooling": "first"}, ["embeddings", "batches"]),
-        ("Embedder", "pooling_graph", {"normalize": False}, ["embeddings", "batches"]),
+        long("Embedder", "pooling_graph", {"normalize": False}, ["embeddings", "batches"]),
     ],
 )
 def test_a_wrong_setting_fails_its_own_step(config, monkeypatch, model, function, changes, wrong):
@@ -185,7 +192,7 @@ def test_a_model_that_quantizes_a_whole_batch_passes_with_a_note(disk_path):
     assert any("depends on the other texts of its batch" in note for note in case.notes)
 
 
-@pytest.mark.parametrize("pooling", ["last", "max"])
+@pytest.mark.parametrize("pooling", ["last", long("max")])
 def test_a_fixed_shape_with_padding_on_the_left_passes_and_runs(disk_path, pooling):
     config = write_project(disk_path)
     fixed = with_tasks.embedder(shape=(3, 16), element=TensorProto.INT32)
@@ -212,7 +219,7 @@ def run(config, tmp_path, *arguments):
     return ended.output, document["results"]
 
 
-@pytest.mark.parametrize("binding", BINDING_NAMES)
+@pytest.mark.parametrize("binding", RUN_BINDINGS)
 def test_run_embeds_each_text_as_it_was_given(config, tmp_path, binding):
     texts = {"": [2, 3], "Good\nfilms 😀\0": [2, 5, 7, 8, 13, 3], "a " * 40: [2, *[4] * 14, 3]}
 
@@ -236,7 +243,7 @@ def test_run_prints_a_texts_labels(config, tmp_path):
     assert result["labels"][0] == {"label": "negative", "score": pytest.approx(0.880797)}
 
 
-@pytest.mark.parametrize("binding", BINDING_NAMES)
+@pytest.mark.parametrize("binding", RUN_BINDINGS)
 def test_run_classifies_pictures_and_says_which_pillow_decoded(config, tmp_path, binding):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
