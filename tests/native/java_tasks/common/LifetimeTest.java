@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.Test;
 import sdkgen.verified.*;
 
@@ -113,16 +114,18 @@ public final class LifetimeTest {
         () -> assertEquals("red", colours.classify(red).get(0).getName()),
         () -> colours.preparePixelValues(red).close(),
       };
+      AtomicBoolean isClosed = new AtomicBoolean();
       CountDownLatch busy = new CountDownLatch(calls.length);
       List<FutureTask<ModelException>> threads = new ArrayList<>();
       for (Runnable call : calls) {
-        threads.add(new FutureTask<>(() -> fails(ErrorCode.CLOSED, "closed", () -> repeat(call, busy))));
+        threads.add(new FutureTask<>(() -> fails(ErrorCode.CLOSED, "closed", () -> repeat(call, busy, isClosed))));
         new Thread(threads.get(threads.size() - 1)).start();
       }
       busy.await();
 
       sentiment.close();
       colours.close();
+      isClosed.set(true);
 
       for (FutureTask<ModelException> thread : threads) {
         thread.get();
@@ -130,14 +133,15 @@ public final class LifetimeTest {
     }
   }
 
-  private static void repeat(Runnable call, CountDownLatch busy) {
+  private static void repeat(Runnable call, CountDownLatch busy, AtomicBoolean isClosed) {
     try {
       call.run();
     } finally {
       busy.countDown();
     }
-    while (true) {
+    while (!isClosed.get()) {
       call.run();
     }
+    call.run();
   }
 }
