@@ -28,6 +28,8 @@ char32_t next_code_point(std::string_view text, std::size_t& at) {
   return valid ? point : kReplacement;
 }
 
+}  // namespace
+
 void append_utf8(std::string& text, char32_t point) {
   if (point < 0x80) {
     text += static_cast<char>(point);
@@ -37,8 +39,6 @@ void append_utf8(std::string& text, char32_t point) {
   text += static_cast<char>((0xFF80U >> extra) | (point >> (6 * extra)));
   while (extra-- > 0) text += static_cast<char>(0x80U | ((point >> (6 * extra)) & 0x3FU));
 }
-
-}  // namespace
 
 std::u16string to_utf16(std::string_view utf8) {
   std::u16string result;

@@ -13,6 +13,8 @@ constexpr std::int64_t kLongestSide = 1'000'000;
 constexpr std::int64_t kLongestOriginalSide = INT32_MAX;
 // A "16-megapixel" camera gives up to 2^24 pixels.
 constexpr double kMostDecodedPixels = 1 << 24;
+// Above a 200-megapixel camera's. A few bytes can declare any size, and decoders trust it.
+constexpr double kMostPixelsInFile = 1 << 28;
 
 [[noreturn]] void refuse(const std::string& message) {
   throw Error(ErrorCode::kInvalidArgument, message);
@@ -78,6 +80,10 @@ void check_picture(const Picture& picture) {
   }
   if (is_yuv(picture.format)) {
     if (picture.read_rows) refuse("A YUV picture must be given as three planes.");
+    if (picture.planes[0].pixel_stride != 1) {
+      refuse("The pixel stride of the picture's Y plane is " +
+             std::to_string(picture.planes[0].pixel_stride) + ". It must be 1.");
+    }
     check_plane(picture.planes[0], "the picture's Y plane", picture.height, picture.width);
     check_colour_plane(picture, picture.planes[1], "the picture's U plane");
     check_colour_plane(picture, picture.planes[2], "the picture's V plane");
@@ -97,6 +103,11 @@ std::size_t bytes_per_pixel(PixelFormat format) {
 int decoding_divisor(std::int64_t width, std::int64_t height) {
   int divisor = 1;
   const double pixels = static_cast<double>(width) * static_cast<double>(height);
+  if (pixels > kMostPixelsInFile) {
+    throw Error(ErrorCode::kLimitExceeded,
+                "The picture is " + format_size(width, height) +
+                    " pixels, and at most 268 megapixels are decoded. Give a smaller one.");
+  }
   // No side may shrink to nothing.
   while (pixels / divisor / divisor > kMostDecodedPixels && width / divisor >= 2 &&
          height / divisor >= 2 && divisor < kLongestSide) {

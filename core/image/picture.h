@@ -87,7 +87,8 @@ bool is_yuv(PixelFormat format);
 std::size_t bytes_per_pixel(PixelFormat format);
 
 // By how much a decoder should divide the sides of a file's picture: a power of two. It is 1 up to
-// 16 megapixels, and keeps larger pictures from taking hundreds of megabytes.
+// 16 megapixels, and keeps larger pictures from taking hundreds of megabytes. Throws
+// kLimitExceeded above 268 megapixels.
 int decoding_divisor(std::int64_t width, std::int64_t height);
 
 }  // namespace sdkgen_core

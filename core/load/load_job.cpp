@@ -57,31 +57,6 @@ LoadJob::LoadJob(Source source, Signature expected, LoadOptions chosen)
   report.runtime_version = runtime().version;
 }
 
-std::shared_ptr<ModelFile> LoadJob::open_table(const OpenByName& open_by_name) {
-  const std::string& name = signature.tokenizer_table();
-  std::string cause = ".";
-  // The route is the model's, however its table arrives.
-  const Route route = report.route;
-  try {
-    const LoadContext context{options, cache, report, signature.model_name()};
-    // Exporters call every model model.onnx, so an app may rename one, and its table with it.
-    const std::string own = model->file_name();
-    auto table =
-        own.empty() ? nullptr : model->open_further_file(own + ".tokenizer", open_by_name, context);
-    if (!table) table = model->open_further_file(name, open_by_name, context);
-    report.route = route;
-    if (table) return table;
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::kFileNotFound) throw;
-    cause = std::string(": ") + error.what();
-  }
-  throw Error(ErrorCode::kTokenizerMissing,
-              "The tokenizer's table " + in_quotes(name) + " of " +
-                  within_sentence(model->label()) + " was not found" + cause +
-                  " `sdkgen generate` writes it beside the model. Ship it there too, or give it to "
-                  "the source with withTokenizer.");
-}
-
 // An app has one ONNX Runtime, so what an earlier one made is as useless as a replaced model's.
 Origin LoadJob::origin() const {
   Origin result = model->origin();

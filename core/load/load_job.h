@@ -12,9 +12,6 @@ namespace sdkgen_core {
 struct LoadJob {
   LoadJob(Source source, Signature expected, LoadOptions chosen);
 
-  // The tokenizer's table that the signature names.
-  std::shared_ptr<ModelFile> open_table(const OpenByName& open_by_name);
-
   // All that a cache entry for this load depends on.
   Origin origin() const;
   std::string cache_key() const;

@@ -11,6 +11,11 @@
 #include "load_job.h"
 #include "provider_load.h"
 
+// Only an SDK that takes text has this folder.
+#if __has_include("text/table_file.h")
+#include "text/table_file.h"
+#endif
+
 namespace sdkgen_core {
 namespace {
 
@@ -76,17 +81,19 @@ void load(const std::shared_ptr<LoadJob>& job, ModelInUse& result) {
 
 }  // namespace
 
-std::shared_ptr<ModelInUse> load_model(Source source, const Signature& signature,
-                                       const LoadOptions& options,
-                                       std::shared_ptr<ModelFile>& tokenizer_table) {
+std::shared_ptr<ModelInUse> load_model(
+    Source source, const Signature& signature, const LoadOptions& options,
+    [[maybe_unused]] std::shared_ptr<ModelFile>& tokenizer_table) {
   const auto start = std::chrono::steady_clock::now();
   Cancellation::check(options.cancellation.get());
   runtime();
   [[maybe_unused]] const auto kernel_tables = start_building_kernel_tables();
   auto result = std::make_shared<ModelInUse>();
-  const OpenByName open_by_name = source.open_weights;
+  [[maybe_unused]] const OpenByName open_by_name = source.open_weights;
   auto job = std::make_shared<LoadJob>(std::move(source), signature, options);
-  if (!signature.tokenizer_table().empty()) tokenizer_table = job->open_table(open_by_name);
+#if __has_include("text/table_file.h")
+  tokenizer_table = open_table(*job, open_by_name);
+#endif
   const std::uint64_t total = job->model->sizes().packable;
   advance(options, LoadStage::kPreparing, 0, total);
   try {

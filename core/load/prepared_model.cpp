@@ -155,11 +155,6 @@ void PreparedModel::discard_copies() const {
   for (const auto& [name, file] : weight_files_) file->discard_copy();
 }
 
-std::string PreparedModel::file_name() const {
-  const std::string& path = model_->given_path();
-  return path.substr(path.rfind('/') + 1);
-}
-
 std::shared_ptr<ModelFile> PreparedModel::open_further_file(const std::string& name,
                                                             const OpenByName& open_by_name,
                                                             const LoadContext& context) const {

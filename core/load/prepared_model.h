@@ -50,8 +50,7 @@ class PreparedModel {
                 const LoadContext& context);
 
   const std::string& label() const { return model_->label(); }
-  // Empty unless the source is a path or a URL.
-  std::string file_name() const;
+  const std::string& given_path() const { return model_->given_path(); }
   bool is_onnx() const { return skeleton_.has_value(); }
   bool is_optimized() const { return is_optimized_; }
   // Its version changes whenever any of the model's files does.

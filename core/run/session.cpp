@@ -252,12 +252,6 @@ void Reservation::run(const ValuePtr* inputs, OutputSlot* outputs, const RunOpti
   session_->run_on(*model_, inputs, outputs, options);
 }
 
-void Reservation::run_and_keep(const ValuePtr* inputs, OutputSlot* outputs,
-                               const RunOptions* options) {
-  if (!model_) refuse_closed();
-  session_->run_on(*model_, inputs, outputs, options);
-}
-
 void Reservation::end() {
   if (!std::exchange(model_, nullptr) || !is_awaited_) return;
   const std::scoped_lock lock(session_->reserving_);

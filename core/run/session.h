@@ -50,6 +50,7 @@ class Session {
 
  private:
   friend class Reservation;
+  friend class TaskRuns;
 
   std::shared_lock<std::shared_mutex> enter();
   void run_on(const ModelInUse& in_use, const ValuePtr* inputs, OutputSlot* outputs,
@@ -84,11 +85,11 @@ class Reservation {
   const Signature& signature() const { return session_->signature(); }
   // As `Session::run`. It ends the reservation, so whoever gets the result may close the model.
   void run(const ValuePtr* inputs, OutputSlot* outputs, const RunOptions* options);
-  // The same, but it leaves the reservation for further runs and a call to `end`.
-  void run_and_keep(const ValuePtr* inputs, OutputSlot* outputs, const RunOptions* options);
   void end();
 
  private:
+  friend class TaskRuns;
+
   std::shared_ptr<Session> session_;
   std::shared_ptr<const ModelInUse> model_;
   bool is_awaited_;

@@ -33,6 +33,11 @@ std::size_t position_of(const Json& name, const std::vector<Port>& ports) {
   refuse_description();
 }
 
+TaskRuns::TaskRuns(Reservation& model, const RunOptions* options)
+    : model_(model), options_(options), in_use_(model.session_->in_use_) {
+  if (!model.model_) throw Error(ErrorCode::kInternal, "The call was made twice.");
+}
+
 const Cancellation* TaskRuns::cancellation() const {
   return options_ != nullptr ? options_->cancellation.get() : nullptr;
 }
@@ -44,7 +49,7 @@ std::vector<ValuePtr> TaskRuns::empty_inputs() const {
 ValuePtr TaskRuns::run(const std::vector<ValuePtr>& inputs, std::size_t output) const {
   std::vector<OutputSlot> outputs(model_.signature().outputs().size(), {false, nullptr});
   outputs.at(output).is_wanted = true;
-  model_.run_and_keep(inputs.data(), outputs.data(), options_);
+  model_.session_->run_on(*model_.model_, inputs.data(), outputs.data(), options_);
   return std::move(outputs[output].value);
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <shared_mutex>
 #include <string_view>
 #include <vector>
 
@@ -15,10 +16,11 @@ std::size_t count_in(const Json& number);
 // The position of the port that a description names.
 std::size_t position_of(const Json& name, const std::vector<Port>& ports);
 
-// The runs of one call to a task. It ends the reservation, however the call ends.
+// The runs of one call to a task. It ends the reservation, however the call ends, and
+// `Session::close` waits until then.
 class TaskRuns {
  public:
-  TaskRuns(Reservation& model, const RunOptions* options) : model_(model), options_(options) {}
+  TaskRuns(Reservation& model, const RunOptions* options);
   TaskRuns(const TaskRuns&) = delete;
   TaskRuns& operator=(const TaskRuns&) = delete;
   ~TaskRuns() { model_.end(); }
@@ -33,6 +35,7 @@ class TaskRuns {
  private:
   Reservation& model_;
   const RunOptions* options_;
+  std::shared_lock<std::shared_mutex> in_use_;
 };
 
 }  // namespace sdkgen_core

@@ -57,9 +57,9 @@ class Reordering : public RewriteStep {
 
  private:
   static void append_letters(std::string& result, char32_t syllable) {
-    append_character(result, kFirstLead + (syllable / (kVowels * kTails)));
-    append_character(result, kFirstVowel + (syllable / kTails % kVowels));
-    if (syllable % kTails != 0) append_character(result, kNoTail + (syllable % kTails));
+    append_utf8(result, kFirstLead + (syllable / (kVowels * kTails)));
+    append_utf8(result, kFirstVowel + (syllable / kTails % kVowels));
+    if (syllable % kTails != 0) append_utf8(result, kNoTail + (syllable % kTails));
   }
 
   // A pass for each class that occurs. There are under 60, so that is linear in the marks.
@@ -68,7 +68,7 @@ class Reordering : public RewriteStep {
       std::uint32_t next_rank = kNoId;
       for (const char32_t mark : marks) {
         const std::uint32_t own = ranks_[mark];
-        if (own == rank) append_character(result, mark);
+        if (own == rank) append_utf8(result, mark);
         if (own > rank) next_rank = std::min(next_rank, own);
       }
       rank = next_rank;
@@ -89,7 +89,7 @@ class Composing : public RewriteStep {
     std::string marks;
     std::uint16_t last_rank = 0;
     const auto flush = [&] {
-      if (starter != kNoId) append_character(result, starter);
+      if (starter != kNoId) append_utf8(result, starter);
       result += marks;
       marks.clear();
     };
@@ -103,7 +103,7 @@ class Composing : public RewriteStep {
         flush();
         starter = point;
       } else {
-        append_character(marks, point);
+        append_utf8(marks, point);
         last_rank = rank;
       }
     }
@@ -121,8 +121,8 @@ class Composing : public RewriteStep {
       return first + (second - kNoTail);
     }
     std::string pair;
-    append_character(pair, first);
-    append_character(pair, second);
+    append_utf8(pair, first);
+    append_utf8(pair, second);
     return pairs_.find(pair);
   }
 

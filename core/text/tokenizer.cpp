@@ -79,14 +79,17 @@ struct Tokenizer::Parts {
     if (!fields.at_end()) throw_inconsistent_table();
   }
 
-  TokenIds ids_of(std::string_view text, bool with_special) const {
-    if (!is_well_formed(text)) return ids_of(well_formed(text), with_special);
+  // Only the first `needed` ids are right.
+  TokenIds ids_of(std::string_view text, bool with_special, std::size_t needed = SIZE_MAX) const {
+    if (!is_well_formed(text)) return ids_of(well_formed(text), with_special, needed);
     TokenIds ids;
     const std::unique_ptr<WordEncoder> encoder = model->encoder();
     Rewriter::Buffers normalized;
     Splitter::Buffers rewritten = splitter.buffers();
     const auto take_id = [&](std::uint32_t id) { ids.push_back(id); };
-    const Splitter::Take take_word = [&](std::string_view word) { encoder->append(word, ids); };
+    const Splitter::Take take_word = [&](std::string_view word) {
+      if (ids.size() < needed) encoder->append(word, ids);
+    };
     raw_tokens.divide(text, with_special, take_id, [&](std::string_view part, std::size_t start) {
       const std::size_t limit = growth_limit(part.size());
       const auto take_piece = [&](std::string_view piece, std::size_t offset) {
@@ -133,7 +136,10 @@ Encoding Tokenizer::encode(std::string_view text, std::optional<std::string_view
                 "maxTokens is " + std::to_string(options.max_tokens) + ", and the tokenizer adds " +
                     std::to_string(special) + " special tokens. Allow at least that many.");
   }
-  std::array<TokenIds, 2> texts{parts_->ids_of(text, options.match_special_tokens)};
+  // How a pair is cut depends on both whole lengths.
+  const bool keeps_start = options.max_tokens > 0 && !options.truncates_left && !pair;
+  std::array<TokenIds, 2> texts{parts_->ids_of(text, options.match_special_tokens,
+                                               keeps_start ? options.max_tokens : SIZE_MAX)};
   if (pair) texts[1] = parts_->ids_of(*pair, options.match_special_tokens);
   if (options.max_tokens > 0) truncate(texts, options.max_tokens - special, options.truncates_left);
 

@@ -48,16 +48,6 @@ constexpr ByteAlphabet kAlphabet;
 
 }  // namespace
 
-void append_character(std::string& text, char32_t point) {
-  if (point < 0x80) {
-    text += static_cast<char>(point);
-    return;
-  }
-  unsigned extra = 1U + (point >= 0x800) + (point >= 0x10000);
-  text += static_cast<char>((0xFF80U >> extra) | (point >> (6 * extra)));
-  while (extra-- > 0) text += static_cast<char>(0x80U | ((point >> (6 * extra)) & 0x3FU));
-}
-
 bool is_well_formed(std::string_view text) {
   for (std::size_t at = 0; at < text.size();) {
     if (static_cast<std::uint8_t>(text[at]) < 0x80) {
@@ -81,7 +71,7 @@ std::string well_formed(std::string_view text) {
 
 void append_spelled_bytes(std::string& spelling, std::string_view bytes) {
   for (const char byte : bytes) {
-    append_character(spelling, kAlphabet.characters[static_cast<std::uint8_t>(byte)]);
+    append_utf8(spelling, kAlphabet.characters[static_cast<std::uint8_t>(byte)]);
   }
 }
 

@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "../base/text.h"
+
 namespace sdkgen_core {
 
 inline bool is_continuation(char byte) { return (static_cast<std::uint8_t>(byte) & 0xC0U) == 0x80; }
@@ -33,8 +35,6 @@ inline std::size_t previous_start(std::string_view text, std::size_t at) {
   while (at > 0 && is_continuation(text[at])) --at;
   return at;
 }
-
-void append_character(std::string& text, char32_t point);
 
 bool is_well_formed(std::string_view text);
 // With U+FFFD for each longest start of a character that is cut short, as Unicode recommends.

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from tests.rigs.pictures.pixels import picture_of, pixels_of
-from tests.rigs.pictures.preparer import picture_input
+from tests.rigs.pictures.preparer import RefusedError, picture_input
 
 FITS = [
     {"fit": "stretch"},
@@ -60,12 +60,18 @@ def test_a_picture_that_its_decoder_shrank_is_placed_by_the_size_in_its_file(pre
         (4097, 4096, 2),
         (8160, 6120, 2),
         (16320, 12240, 4),
-        (2**31 - 1, 1, 1),
-        (2**31 - 1, 3, 2),
-        (2**31 - 1, 2**31 - 1, 2**19),
+        (2**28, 1, 1),
+        (2**26, 3, 2),
+        (16384, 16384, 4),
         (0, 0, 1),
         (-9000, -9000, 1),
     ],
 )
 def test_a_decoder_shrinks_only_what_is_over_16_megapixels(preparer, width, height, divisor):
     assert preparer.decoding_divisor(width, height) == divisor
+
+
+@pytest.mark.parametrize("size", [(16385, 16384), (2**31 - 1, 2**31 - 1)])
+def test_a_picture_of_over_268_megapixels_is_not_decoded(preparer, size):
+    with pytest.raises(RefusedError, match="at most 268 megapixels"):
+        preparer.decoding_divisor(*size)

@@ -38,7 +38,7 @@ def test_a_layer_of_the_core_includes_only_those_before_it():
 
 @pytest.mark.parametrize("name", ["../run/session.h", "session.h", "../../handles.h"])
 def test_a_wrong_include_is_found(name):
-    sources = core_sources() | {"core/cache/new.h": f'#include "{name}"\n'}
+    sources = core_sources(FEATURES) | {"core/cache/new.h": f'#include "{name}"\n'}
 
     assert list(wrong_includes(sources)) == [f"core/cache/new.h: {name}"]
 

@@ -133,12 +133,12 @@ int main(int, char** arguments) {
   set_runtime_library(arguments[1]);
   for (std::string line; std::getline(std::cin, line); std::fflush(stdout)) {
     const Json order = Json::parse(line).value();
-    if (const auto& size = order["divisor_for"].children; !size.empty()) {
-      std::printf("%d\n", decoding_divisor(number(size.at(0)), number(size.at(1))));
-      continue;
-    }
     std::string bands;
     try {
+      if (const auto& size = order["divisor_for"].children; !size.empty()) {
+        std::printf("%d\n", decoding_divisor(number(size.at(0)), number(size.at(1))));
+        continue;
+      }
       prepare(order, bands);
     } catch (const Error& error) {
       std::printf("refused %d %s\n", static_cast<int>(error.code()), error.what());

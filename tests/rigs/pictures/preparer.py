@@ -64,10 +64,7 @@ class Preparer:
         }
         order = {"picture": picture, "description": describe_picture(settings)}
         self._send(order | {"mishap": mishap, "threads": threads}, pixels)
-        outcome, first, rest = self._line().split(maxsplit=2)
-        if outcome == "refused":
-            [code] = (code.name for code in ERROR_CODES if code.number == int(first))
-            raise RefusedError(code, rest.strip(), self._bands())
+        _, first, rest = self._answer().split(maxsplit=2)
         [(placed, tensor), *others] = [self._result() for _ in range(max(1, threads))]
         bands = self._bands()
         assert all(np.array_equal(other, tensor) for _, other in others)
@@ -76,7 +73,15 @@ class Preparer:
 
     def decoding_divisor(self, width: int, height: int) -> int:
         self._send({"divisor_for": [width, height]})
-        return int(self._line())
+        return int(self._answer())
+
+    def _answer(self) -> str:
+        line = self._line()
+        if line.startswith("refused "):
+            _, number, message = line.split(maxsplit=2)
+            [code] = (code.name for code in ERROR_CODES if code.number == int(number))
+            raise RefusedError(code, message.strip(), self._bands())
+        return line
 
     def _send(self, order: dict, pixels: Pixels | None = None) -> None:
         self._process.stdin.write(json.dumps(order).encode() + b"\n")
