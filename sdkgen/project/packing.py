@@ -1,8 +1,8 @@
 """`pack`, which ships a model's tokenizer with it."""
 
-from contextlib import suppress
 from pathlib import Path
 
+from sdkgen.console import notice, printable
 from sdkgen.errors import BadInputError
 from sdkgen.model.pack import pack as pack_model
 from sdkgen.project.layers import load_project
@@ -30,8 +30,12 @@ def _tables_of(model: Path) -> dict[str, bytes]:
 
 
 def _tokenizer_in_project(model: Path) -> Path | None:
-    # Packing needs no project, so one that cannot be read does not stop it.
-    with suppress(BadInputError):
-        for settings in load_project(models=[model]).models.values():
-            return settings.text.tokenizer if settings.text else None
-    return None
+    try:
+        (settings,) = load_project(models=[model]).models.values()
+    except BadInputError as error:
+        # Packing needs no project, so one that cannot be read does not stop it.
+        notice(
+            printable(f"The pack has no tokenizer unless a table lies beside the model: {error}")
+        )
+        return None
+    return settings.text.tokenizer if settings.text else None

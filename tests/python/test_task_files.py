@@ -48,7 +48,7 @@ def test_pack_takes_the_projects_tokenizer_or_else_the_table_beside_the_model(sd
     TABLE.write_bytes(b"beside")
     sdkgen("pack", "m.onnx", "-o", "first")
     Path("sdkgen.toml").write_text("not TOML")
-    sdkgen("pack", "m.onnx", "-o", "second")
+    assert "no tokenizer unless" in sdkgen("pack", "m.onnx", "-o", "second")
 
     for folder, table in {"first": compile_tokenizer(TOKENIZER), "second": b"beside"}.items():
         files = json.loads(Path(folder, "m.manifest.json").read_bytes())["files"]

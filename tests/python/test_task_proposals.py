@@ -40,7 +40,7 @@ def test_a_sentence_model_gets_its_pooling_and_its_shortest_limit(init):
     files = {
         "config.json": {"max_position_embeddings": 512},
         "tokenizer_config.json": {"model_max_length": 1e30, "pad_token": {"content": "[PAD]"}},
-        "sentence_bert_config.json": {"max_seq_length": 256, "do_lower_case": False},
+        "sentence_bert_config.json": {"max_seq_length": 256, "do_lower_case": True},
         "modules.json": MODULES,
         "1_Pooling/config.json": {"pooling_mode_cls_token": True, "pooling_mode_max_tokens": False},
     }
@@ -113,11 +113,25 @@ def test_an_image_classifier_gets_its_processors_settings(init, config, expected
         ("colours", {"preprocessor_config.json": {"image_processor_type": "Odd"}}, "'Odd'"),
         ("embedder", {"modules.json": [*MODULES, {"type": "models.Dense"}]}, "module Dense"),
         ("embedder", {"1_Pooling/config.json": {"pooling_mode": "weightedmean"}}, "weightedmean"),
-        ("embedder", {"sentence_bert_config.json": {"do_lower_case": True}}, "do_lower_case"),
+        ("embedder", {"modules.json": MODULES}, "1_Pooling, whose config.json is missing"),
     ],
 )
 def test_what_is_not_understood_is_refused_by_name(init, make, files, cause):
     assert cause in init(getattr(with_tasks, make)(), files, exit_code=2)
+
+
+def test_lower_case_is_refused_unless_the_tokenizer_sees_to_it(init, tmp_path):
+    cased = json.loads(with_tasks.write_tokenizer(tmp_path / "t.json").read_text("utf-8"))
+    cased["normalizer"]["lowercase"] = False
+    files = {"sentence_bert_config.json": {"do_lower_case": True}, "tokenizer.json": cased}
+
+    assert "do_lower_case" in init(with_tasks.embedder(), files, exit_code=2)
+
+
+def test_positions_that_do_not_start_at_zero_are_refused(init):
+    proto = with_tasks.embedder(("input_ids", "position_ids"))
+
+    assert "type mpnet" in init(proto, {"config.json": {"model_type": "mpnet"}}, exit_code=2)
 
 
 def test_a_model_without_a_task_still_gets_its_tokenizer(init):
@@ -134,7 +148,7 @@ def test_a_file_gets_a_task_only_when_asked(sdkgen):
     assert "text-embedding" not in sdkgen("init", "small.onnx")
     output = sdkgen("init", "small.onnx", "--task", "text-embedding", "--force")
     assert "Small (text-embedding)" in output
-    assert "does not say how the model pools" in output
+    assert "takes the mean of its tokens, normalised" in output
 
 
 def test_a_folder_needs_one_clear_model(sdkgen):

@@ -88,6 +88,16 @@ def test_levels_are_never_scaled_into_bytes(plan):
         plan(picture_model([1, 8, 8, 3], TensorProto.UINT8), "images.x = { mean = 0.5 }")
 
 
+def test_quantized_scores_get_no_softmax(plan):
+    settings = 'task = "image-classification"\nimages.x = {}\nclassification.scores = "softmax"'
+
+    with pytest.raises(BadInputError, match="whose scale sdkgen does not know"):
+        plan(
+            picture_model([1, 1, 1, 3], TensorProto.UINT8),
+            settings.replace("{}", '{layout="nhwc"}'),
+        )
+
+
 def test_a_model_of_fixed_size_needs_no_limit(plan):
     settings = 'task = "text-embedding"\ntext.tokenizer = "tokenizer.json"\n'
     model = with_tasks.embedder(("input_ids",), shape=(2, 12))

@@ -21,7 +21,7 @@ _LONGEST_RAW_SIDE = 1280
 # JPEG decoders round otherwise, and fill in the colour at edges otherwise.
 _MOST_MEAN_LEVELS = 2
 # Above this the SDK has its decoder shrink the picture, which each does in its own way.
-_MOST_DECODED_PIXELS = 16_000_000
+_MOST_DECODED_PIXELS = 1 << 24
 _MOST_MEAN_LEVELS_IF_SHRUNK = 6
 
 

@@ -5,8 +5,10 @@ from typing import Any
 from sdkgen.console import notice
 from sdkgen.errors import BadInputError
 from sdkgen.project.proposals.folder import Surroundings
+from sdkgen.project.proposals.text import FILE_NAME as TOKENIZER_FILE
 from sdkgen.project.tasks.ports import Tensor
 from sdkgen.project.text_files import read_json
+from sdkgen.tasks.tokenizer.facts import lowers_case
 
 _MODE_PREFIX = "pooling_mode_"
 # Older files have a flag for each mode, and newer ones one word.
@@ -16,28 +18,39 @@ _POOLINGS = {
     **dict.fromkeys(["max_tokens", "max"], "max"),
     "lasttoken": "last",
 }
-# What sentence-transformers does to a text before its tokenizer sees it.
-_CHANGES_TO_TEXT = {
-    "sentence_bert_config.json": "do_lower_case",
-    "config_sentence_transformers.json": "default_prompt_name",
-}
 
 
 def embedding_settings(files: Surroundings, output: Tensor) -> dict[str, Any]:
-    for name, key in _CHANGES_TO_TEXT.items():
-        if value := files.table(name).get(key):
-            raise BadInputError(f"sdkgen does not understand {key} = {value!r} in {name}.")
+    _refuse_changes_to_text(files)
     if output.shape is not None and len(output.shape) == 2:
         return {"output": output.name, "pooling": "none", "normalize": False}
     modules = _modules(files)
     pooling = _pooling(files, modules.get("Pooling", "1_Pooling"))
-    if pooling is None:
-        notice(
-            "The folder does not say how the model pools its tokens, so the project takes their "
-            "mean and normalises it, as most sentence models do. Check that in the model's card."
+    if pooling is None and "Pooling" in modules:
+        raise BadInputError(
+            f"modules.json names the folder {modules['Pooling']}, whose config.json is missing. "
+            "Copy it from the model's repository."
         )
+    if not modules:
+        guess = "normalises its vectors" if pooling else "takes the mean of its tokens, normalised"
+        notice(
+            f"The folder has no modules.json, so the project assumes that the model {guess}, "
+            "as most sentence models do. Check that in the model's card."
+        )
+    elif pooling is None:
+        raise BadInputError("modules.json has no Pooling, so the model gives no one vector.")
     normalize = "Normalize" in modules or not modules
     return {"output": output.name, "pooling": pooling or "mean", "normalize": normalize}
+
+
+def _refuse_changes_to_text(files: Surroundings) -> None:
+    """sentence-transformers can change a text before its tokenizer sees it."""
+    changes = {"config_sentence_transformers.json": "default_prompt_name"}
+    if (tokenizer := files.find(TOKENIZER_FILE)) is None or not lowers_case(tokenizer):
+        changes["sentence_bert_config.json"] = "do_lower_case"
+    for name, key in changes.items():
+        if value := files.table(name).get(key):
+            raise BadInputError(f"sdkgen does not understand {key} = {value!r} in {name}.")
 
 
 def _modules(files: Surroundings) -> dict[str, str]:

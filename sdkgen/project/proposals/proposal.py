@@ -69,6 +69,8 @@ class _Proposer:
             images = self._images(inputs[0] if len(inputs) == 1 else _PICTURE_INPUT)
             return {"task": task, **images, "classification": self._classification(task)}
         roles = {role: name for role, name in USUAL_INPUTS.items() if self._has_input(name)}
+        if "positions" in roles:
+            text.refuse_shifted_positions(self.files)
         settings: Settings = {"task": task, "text": text.text_settings(self.files) | roles}
         ids = self.ports.input(USUAL_INPUTS["ids"], "text.ids", ("int64", "int32"))
         if ids.shape and (fixed_length := ids.shape[-1]):

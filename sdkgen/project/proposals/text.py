@@ -29,6 +29,14 @@ def text_settings(files: Surroundings) -> dict[str, Any]:
     return settings | {key: config.get(key, "right") for key in ("padding_side", "truncation_side")}
 
 
+def refuse_shifted_positions(files: Surroundings) -> None:
+    if (kind := files.table("config.json").get("model_type")) in _SHIFTED_POSITIONS:
+        raise BadInputError(
+            f"The SDK counts position_ids from 0, and a model of the type {kind} does not. "
+            "Export it without that input."
+        )
+
+
 def _max_tokens(files: Surroundings) -> int:
     model = files.table("config.json")
     positions = model.get("max_position_embeddings", model.get("n_positions"))

@@ -40,6 +40,11 @@ def plan_classification(settings: ClassificationSettings, ports: Ports) -> Class
         raise BadInputError(
             f"{key} is {output}. It must hold one score for each label, as in [batch, labels]."
         )
+    if output.element.name == "uint8" and settings.scores != "none":
+        raise BadInputError(
+            f"{key} is {output}, whose scale sdkgen does not know. "
+            'Set classification.scores = "none" to get its levels as the scores.'
+        )
     scores = settings.scores or ("softmax" if output.name == LOGITS else None)
     if scores is None:
         raise BadInputError(

@@ -37,6 +37,11 @@ def read_facts(path: Path) -> TokenizerFacts:
     return TokenizerFacts(tokenizer.get_vocab(), len(tokenizer.encode("")))
 
 
+def lowers_case(path: Path) -> bool:
+    normalizer = open_tokenizer(path).normalizer
+    return normalizer is not None and bool(normalizer.normalize_str("AZ").endswith("az"))
+
+
 def fingerprint_of(path: Path) -> str:
     """Differs between vocabularies, and not between releases of sdkgen."""
     return fingerprint(read_facts(path).ids)
