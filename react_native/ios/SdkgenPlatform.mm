@@ -2,7 +2,7 @@
 
 #import "SdkgenBridge.h"
 #import "SdkgenModelRuntime.h"
-#import "SdkgenPool.h"
+#import "autorelease_pool.h"
 
 #include "platform.h"
 

@@ -1,7 +1,7 @@
 // Decodes pictures on iOS, over the Objective-C SDK's own pictures.
 
 #import "SdkgenPictureBridge.h"
-#import "SdkgenPool.h"
+#import "autorelease_pool.h"
 
 #include "image/picture_decoder.h"
 
