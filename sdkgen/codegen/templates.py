@@ -5,6 +5,7 @@ from pathlib import Path
 
 from jinja2 import (
     BaseLoader,
+    BytecodeCache,
     ChoiceLoader,
     Environment,
     FileSystemLoader,
@@ -12,6 +13,7 @@ from jinja2 import (
     StrictUndefined,
     TemplateNotFound,
 )
+from jinja2.bccache import Bucket
 
 from sdkgen.errors import BadInputError
 from sdkgen.resources import ROOT
@@ -19,6 +21,22 @@ from sdkgen.suggestions import suggestion
 
 FOLDER = ROOT / "templates"
 _NOT_OF_AN_SDK = ("project/", "report/", "runner/")
+
+
+class _CompiledTemplates(BytecodeCache):
+    """Compiling is most of the time of generating, so a process does it once for each template."""
+
+    def __init__(self) -> None:
+        self._buckets: dict[tuple[str, str], Bucket] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._buckets.get((bucket.key, bucket.checksum), bucket).code
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._buckets[bucket.key, bucket.checksum] = bucket
+
+
+_COMPILED = _CompiledTemplates()
 
 
 def template_names() -> list[str]:
@@ -35,6 +53,7 @@ def check_template_name(name: str) -> str:
 def environment_for(overrides: Path | None) -> Environment:
     return Environment(
         loader=_loader(overrides),
+        bytecode_cache=None if overrides else _COMPILED,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
