@@ -16,7 +16,9 @@ void check(JNIEnv* env, jclass, jobject picture) {
   guarded(env, [&] { check_java_picture(env, picture); });
 }
 
-jint divisor(JNIEnv*, jclass, jint width, jint height) { return decoding_divisor(width, height); }
+jint divisor(JNIEnv* env, jclass, jint width, jint height) {
+  return guarded(env, [&] { return decoding_divisor(width, height); });
+}
 
 jlong open_task(JNIEnv* env, jclass, jobject model, jstring description) {
   return guarded(env, [&] {
@@ -26,11 +28,12 @@ jlong open_task(JNIEnv* env, jclass, jobject model, jstring description) {
 }
 
 jlong prepare(JNIEnv* env, jclass, jobject resource, jint input, jobject picture,
-              jdoubleArray placement) {
+              jobject cancellation, jdoubleArray placement) {
   return guarded(env, [&] {
     const auto task = lookup<const PictureTask>(env, resource);
+    const auto stop = cancellation_of(env, cancellation);
     PreparedPicture prepared =
-        task->prepare(static_cast<std::size_t>(input), picture_of(env, picture));
+        task->prepare(static_cast<std::size_t>(input), picture_of(env, picture), stop.get());
     const Placement& where = prepared.placement;
     const std::array<jdouble, 6> numbers = {static_cast<jdouble>(where.picture_width),
                                             static_cast<jdouble>(where.picture_height),
@@ -64,7 +67,7 @@ void register_picture_natives(JNIEnv* env) {
       {"decodingDivisor", "(II)I", divisor},
       {"open", "(" RESOURCE JAVA_STRING ")J", open_task},
       {"share", "(" RESOURCE ")J", share_task<PictureTask>},
-      {"prepare", "(" RESOURCE "I" SDK_CLASS("Picture") "[D)J", prepare},
+      {"prepare", "(" RESOURCE "I" SDK_CLASS("Picture") RESOURCE "[D)J", prepare},
       {"classify", "(" RESOURCE RESOURCE SDK_CLASS("Picture") "I" CALL_OPTIONS
                    "[" SDK_CLASS("Label"), classify},
   });

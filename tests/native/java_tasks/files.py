@@ -2,8 +2,10 @@
 
 import io
 import shutil
+import struct
 import warnings
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -47,6 +49,13 @@ def _write_pictures(folder: Path) -> None:
         (folder / "pictures" / f"{name}.rgb").write_bytes(_as_the_detector_sees(content))
     Image.new("RGB", (40, 20), "red").save(folder / "red.png")
     Image.new("1", (6000, 3000)).save(folder / "huge.png")
+    (folder / "enormous.png").write_bytes(_png_that_declares(20_000, 20_000))
+
+
+def _png_that_declares(width: int, height: int) -> bytes:
+    tiny = _saved(Image.new("1", (1, 1)), "png")
+    header = b"IHDR" + struct.pack(">II", width, height) + tiny[24:29]
+    return tiny[:12] + header + struct.pack(">I", zlib.crc32(header)) + tiny[33:]
 
 
 def _pictures() -> Iterator[tuple[str, bytes]]:

@@ -118,6 +118,10 @@ def test_the_android_readme_keeps_tables_uncompressed(project):
     assert re.search(r'noCompress \+= listOf\(.*"tokenizer"\)', project.readme("android"))
 
 
+def test_the_android_readme_says_that_decoding_blocks(project):
+    assert "`Picture.decode` blocks" in project.readme("android")
+
+
 @pytest.fixture
 def art(project, disk_path):
     def start(*classes):
@@ -146,6 +150,10 @@ def test_real_bitmaps_and_the_android_readme_under_robolectric(project, disk_pat
     assets = [*project.folder.glob("*.onnx"), *project.folder.glob("*.onnx.tokenizer")]
     files = {f"assets/{path.name}": path for path in assets} | {
         "assets/alone/embedder.onnx": project.folder / "embedder.onnx",
+        "assets/renamed/minilm.onnx": project.folder / "embedder.onnx",
+        "assets/renamed/minilm.onnx.tokenizer": project.folder / TABLE,
+        f"assets/renamed/{TABLE}": project.folder / "other.tokenizer",
+        "assets/only_the_model_renamed.onnx": project.folder / "embedder.onnx",
         "assets/turned_6.jpg": project.folder / "pictures/turned_6.jpg",
         "res/raw/model.onnx": project.folder / "embedder.onnx",
         "res/raw/table.tokenizer": project.folder / TABLE,
@@ -165,7 +173,7 @@ def test_real_bitmaps_and_the_android_readme_under_robolectric(project, disk_pat
         cwd=project.folder,
     )
 
-    assert "OK (12 tests)" in output
+    assert "OK (14 tests)" in output
     assert README_OUTPUT.search(output)
 
 

@@ -1,6 +1,7 @@
 package sdkgen.runtime;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** A model's native text or picture task, and the two ways to call it. The model closes it. */
@@ -35,7 +36,14 @@ abstract class TaskCalls extends NativeResource {
 
   /** The caller may close the model as soon as this returns. Every failure goes to the future. */
   final <T> CompletableFuture<T> callAsync(RunOptions options, Supplier<Call<T>> checked) {
-    return new Background<T>(options == null ? new RunOptions() : options.copy()).start(checked);
+    return callAsync(options, checked, unwanted -> {});
+  }
+
+  /** {@code discard} gets a result that came too late for its future. */
+  final <T> CompletableFuture<T> callAsync(
+      RunOptions options, Supplier<Call<T>> checked, Consumer<T> discard) {
+    RunOptions own = options == null ? new RunOptions() : options.copy();
+    return new Background<T>(own).start(checked, discard);
   }
 
   /** {@code String.join} would need Android 8. */
@@ -75,7 +83,7 @@ abstract class TaskCalls extends NativeResource {
       this.options = options;
     }
 
-    CompletableFuture<T> start(Supplier<Call<T>> checked) {
+    CompletableFuture<T> start(Supplier<Call<T>> checked, Consumer<T> discard) {
       Task<T> work =
           new Task<>(
               options.cancellation, () -> closeAll(new NativeResource[] {reservation, task}));
@@ -84,7 +92,7 @@ abstract class TaskCalls extends NativeResource {
           options.executor,
           () -> accept(checked.get()),
           () -> make(call, task, reservation, options),
-          unwanted -> {});
+          discard);
     }
 
     private void accept(Call<T> accepted) {

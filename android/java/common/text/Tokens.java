@@ -27,10 +27,17 @@ public final class Tokens {
     return ids.clone();
   }
 
-  /** The ids of one text, with its padding. */
+  /** The ids of one text, without its padding. */
   public long[] getIds(int row) {
     int first = Signature.member(0, rows, row) * length;
-    return Arrays.copyOfRange(ids, first, first + length);
+    long[] kept = new long[length];
+    int count = 0;
+    for (int i = first; i < first + length; i++) {
+      if (attentionMask[i] != 0) {
+        kept[count++] = ids[i];
+      }
+    }
+    return Arrays.copyOf(kept, count);
   }
 
   /** One for each token of a text, and zero for padding. */

@@ -32,6 +32,8 @@ final class PlatformPictures {
       try {
         reader.setInput(input, true, true);
         return read(reader);
+      } catch (ModelException explained) {
+        throw explained;
       } catch (IOException | RuntimeException failure) {
         // ImageIO's readers throw all kinds of exception at a damaged file.
         throw file.notAPicture("cannot be decoded (" + failure + "). Get the file again.", failure);

@@ -65,10 +65,13 @@ public final class FakeCameraTest {
     try (Colours model = Colours.load(source("colours"))) {
       List<Label> expected = model.classify(picture);
       CompletableFuture<List<Label>> labels = model.classifyAsync(picture, new RunOptions().executor(queue::add));
+      int[] pixels = seen(picture);
+      CompletableFuture<PreparedPicture<UInt8Tensor>> input = detector().prepareImageAsync(picture, new RunOptions().executor(queue::add));
       frame.close();
       queue.forEach(Runnable::run);
 
       assertEquals(expected, labels.get());
+      assertArrayEquals(pixels, coloursOf(input.get().getTensor().toBits()));
       fails(ErrorCode.CLOSED, "image is closed", () -> model.classify(picture));
       fails(ErrorCode.CLOSED, "image is closed", () -> Picture.of(frame, 0));
       failsLater(ErrorCode.CLOSED, model.classifyAsync(picture));

@@ -52,6 +52,11 @@ public class DecodingTest {
   }
 
   @Test
+  public void aTinyFileThatDeclaresAnEnormousSizeIsRefused() {
+    fails(ErrorCode.LIMIT_EXCEEDED, "20000 by 20000", () -> Picture.decode(new File("enormous.png")));
+  }
+
+  @Test
   public void aFileThatIsCutAnywhereIsRefused() throws Exception {
     for (String format : new String[] {"jpg", "png", "webp"}) {
       byte[] whole = bytesOf("pictures/turned_6." + format);

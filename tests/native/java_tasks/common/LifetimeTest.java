@@ -41,6 +41,26 @@ public final class LifetimeTest {
     fails(ErrorCode.CLOSED, "model is closed", () -> colours.preparePixelValues(red));
     failsLater(ErrorCode.CLOSED, embedder.embedAsync("a"));
     failsLater(ErrorCode.CLOSED, colours.classifyAsync(red));
+    failsLater(ErrorCode.CLOSED, colours.preparePixelValuesAsync(red));
+  }
+
+  @Test
+  public void aPictureIsPreparedInTheBackgroundThoughItsModelIsClosed() throws Exception {
+    Detector detector = Detector.load(source("detector"));
+    Picture picture = pictureOf(pattern(), SIDE);
+    CompletableFuture<PreparedPicture<UInt8Tensor>> first = detector.prepareImageAsync(picture);
+    CompletableFuture<PreparedPicture<UInt8Tensor>> second = detector.prepareImageAsync(picture, queued);
+    failsLater(ErrorCode.INVALID_ARGUMENT, detector.prepareImageAsync(null));
+    detector.close();
+    assertFalse(second.isDone());
+
+    queue.forEach(Runnable::run);
+
+    try (PreparedPicture<UInt8Tensor> one = first.get();
+        PreparedPicture<UInt8Tensor> other = second.get()) {
+      assertArrayEquals(pattern(), coloursOf(one.getTensor().toBits()));
+      assertArrayEquals(pattern(), coloursOf(other.getTensor().toBits()));
+    }
   }
 
   @Test
@@ -100,6 +120,7 @@ public final class LifetimeTest {
       fails(ErrorCode.CANCELLED, "", () -> colours.classify(red, stopped));
       failsLater(ErrorCode.CANCELLED, embedder.embedAsync("a", stopped));
       failsLater(ErrorCode.CANCELLED, colours.classifyAsync(red, stopped));
+      failsLater(ErrorCode.CANCELLED, colours.preparePixelValuesAsync(red, stopped));
     }
   }
 

@@ -64,6 +64,7 @@ public final class TextTest {
     assertArrayEquals(longs(2, 10, 3, 0, 0, 2, 4, 5, 7, 3), batch.getIds());
     assertArrayEquals(longs(1, 1, 1, 0, 0, 1, 1, 1, 1, 1), batch.getAttentionMask());
     assertArrayEquals(longs(2, 4, 7, 3, 6, 3), pairs.getIds(1));
+    assertArrayEquals(longs(2, 10, 3), batch.getIds(0));
     assertArrayEquals(longs(0, 0), tokenizer.encode(Collections.<String>emptyList()).getShape());
     invalid("0..1", () -> batch.getIds(2));
   }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
+import java.util.function.BiFunction;
 import org.junit.Test;
 import sdkgen.verified.*;
 
@@ -83,20 +84,32 @@ public final class BufferedImageTest {
 
   @Test
   public void closeWaitsForACallThatIsReadingItsPicture() throws Exception {
+    checkThatCloseWaitsFor((model, image) -> CompletableFuture.supplyAsync(() -> model.classify(image)));
+  }
+
+  @Test
+  public void closeWaitsForACallThatHasStartedOnTheAppsExecutor() throws Exception {
+    RunOptions own = new RunOptions().executor(work -> new Thread(work).start());
+
+    checkThatCloseWaitsFor((model, image) -> model.classifyAsync(image, own));
+  }
+
+  private static void checkThatCloseWaitsFor(BiFunction<Colours, BufferedImage, CompletableFuture<List<Label>>> call) throws Exception {
     Colours model = Colours.load(source("colours"));
     Semaphore reading = new Semaphore(0);
     Semaphore goOn = new Semaphore(0);
     BufferedImage image = redImageThatCalls(() -> { reading.release(); goOn.acquireUninterruptibly(); goOn.release(); });
-    CompletableFuture<List<Label>> labels = CompletableFuture.supplyAsync(() -> model.classify(image));
+    CompletableFuture<List<Label>> labels = call.apply(model, image);
     reading.acquire();
     Thread closer = new Thread(model::close);
 
     closer.start();
     closer.join(100);
-    assertTrue(closer.isAlive());
+    boolean hasWaited = closer.isAlive();
     goOn.release();
     closer.join();
 
+    assertTrue(hasWaited);
     assertEquals("red", labels.get().get(0).getName());
   }
 

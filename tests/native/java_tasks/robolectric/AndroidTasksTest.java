@@ -133,6 +133,13 @@ public final class AndroidTasksTest extends DecodingTest {
   }
 
   @Test
+  public void aRenamedAssetTriesItsOwnNameForTheTableAndThenTheGeneratedOne() {
+    // Under the generated name, this folder has another vocabulary's table.
+    checkTable(ModelSource.asset(context, "renamed/minilm.onnx"));
+    checkTable(ModelSource.asset(context, "only_the_model_renamed.onnx"));
+  }
+
+  @Test
   public void theReadmesSnippetsRun() {
     readme.Readme.tasks(context, Uri.fromFile(new File("red.png")));
   }
