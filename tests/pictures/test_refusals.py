@@ -36,6 +36,7 @@ MISTAKES = {
     "has 68 bytes, too few for 4 rows of 20 bytes": replace(RGBA, height=4),
     "has 0 bytes": with_plane(RGBA, 0, content=b""),
     "with a row stride of 9223372036854775807": with_plane(RGBA, 0, row_stride=2**63 - 1),
+    "Y plane is 2. It must be 1": with_plane(YUV, 0, pixel_stride=2),
     "U plane is 0. Give 1 if U and V are apart": with_plane(YUV, 1, pixel_stride=0),
     "V plane is 5 bytes, but a row takes 7": with_plane(YUV, 2, pixel_stride=3),
     "must be given as three planes": replace(YUV, by_rows=True),
