@@ -17,10 +17,6 @@ NS_ASSUME_NONNULL_BEGIN
 
 namespace sdkgen_core::objc {
 
-// A source keeps the table from `withTokenizer:` as a weight file of this name, which answers every
-// name that ends in it.
-constexpr std::string_view kTableSuffix = ".tokenizer";
-
 // Nil is empty.
 std::string utf8_of(NSString *_Nullable text);
 NSString *string_of(std::string_view utf8);

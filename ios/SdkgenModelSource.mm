@@ -1,6 +1,5 @@
 #import "SdkgenBridge.h"
 
-#include <algorithm>
 #include <map>
 
 #include "core/base/location.h"
@@ -105,8 +104,8 @@ Content at_location(std::string location) { return {LocationContent{std::move(lo
   }
   const auto open_weights = [files, &access](const std::string &name) -> std::optional<Content> {
     auto file = files.find(name);
-    const std::string suffix = name.substr(std::min(name.rfind('.'), name.size()));
-    if (file == files.end() && suffix == kTableSuffix) file = files.find(suffix);
+    const bool is_table = [string_of(name) hasSuffix:@".tokenizer"];
+    if (file == files.end() && is_table) file = files.find(".tokenizer");
     if (file == files.end()) return std::nullopt;
     return [file->second contentWithAccess:access];
   };

@@ -61,8 +61,8 @@ Work TextCalls::classify(NSString *text, NSString *pair, NSInteger count, Sdkgen
 @implementation SdkgenModelSource (Tokenizer)
 
 - (SdkgenModelSource *)withTokenizer:(SdkgenModelSource *)table {
-  return [self withWeights:sdkgen_core::objc::string_of(sdkgen_core::objc::kTableSuffix)
-                      from:table];
+  // A source gives this weight file for every name that ends so.
+  return [self withWeights:@".tokenizer" from:table];
 }
 
 @end

@@ -58,9 +58,6 @@ SourceRequest::SourceRequest(jsi::Runtime& js, const jsi::Object& wire) : model_
     const jsi::Object file = weights.getValueAtIndex(js, i).asObject(js);
     weights_.insert_or_assign(confined_relative_path(text_at(js, file, "name")), File(js, file));
   }
-  if (wire.hasProperty(js, "tokenizer")) {
-    tokenizer_.emplace(js, wire.getPropertyAsObject(js, "tokenizer"));
-  }
 }
 
 Source SourceRequest::open(const platform::Open& open_on_platform,
@@ -68,10 +65,8 @@ Source SourceRequest::open(const platform::Open& open_on_platform,
   Source source = model_.open(open_on_platform, cancellation);
   source.open_weights = [this, &open_on_platform, &cancellation, beside = source.open_weights](
                             const std::string& name) -> std::optional<Content> {
-    if (tokenizer_ && name.ends_with(".tokenizer")) {
-      return tokenizer_->open(open_on_platform, cancellation).model;
-    }
-    const auto file = weights_.find(name);
+    const bool is_given_table = name.ends_with(".tokenizer") && weights_.contains(".tokenizer");
+    const auto file = weights_.find(is_given_table ? ".tokenizer" : name);
     if (file == weights_.end()) return beside ? beside(name) : std::nullopt;
     return file->second.open(open_on_platform, cancellation).model;
   };

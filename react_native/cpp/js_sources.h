@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 
 #include "core/base/cancellation.h"
@@ -32,7 +31,6 @@ class SourceRequest {
 
   File model_;
   std::map<std::string, File> weights_;
-  std::optional<File> tokenizer_;
 };
 
 }  // namespace sdkgen_core::react

@@ -39,7 +39,7 @@ interface Plane {
   readonly data: Bytes;
   /** The bytes from the start of one row to the next. */
   readonly rowStride: number;
-  /** The bytes from one sample to the next: 2 where U and V are interleaved. The default is 1. */
+  /** The bytes from one sample to the next: 2 for interleaved U and V, or else the default, 1. */
   readonly pixelStride?: number;
 }
 

@@ -84,6 +84,13 @@ void stand_in_photos_are_drawn_once_and_huge_ones_shrunk() {
   CHECK(near([found toPictureX:kSide], 8401));
 }
 
+void stand_in_pictures_of_an_enormous_size_are_refused_undrawn() {
+  const stand_in::Pixels red{1, 1, {255, 0, 0, 255}};
+  FAILS(LimitExceeded, @"20000 by 20000", prepared(file_of({red, 20000, 20000}), &error));
+  FAILS(LimitExceeded, @"20000 by 20000", prepared(picture_of(image_of(red, 20000, 20000)), &error));
+  CHECK(record.draws == 0);
+}
+
 void stand_in_files() {
   NSData *data = stand_in::encoded({pattern_pixels(), kSide, kSide});
   NSString *path = scratch(@"a b%20#é.jpg");

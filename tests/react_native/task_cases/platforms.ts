@@ -48,6 +48,8 @@ test('android stand-ins', async () => {
   await tokenizes(asset('sentiment.onnx'));
   await tokenizes('file:///android_asset/sentiment.onnx');
   await tokenizes(asset('compressed/sentiment.onnx'));
+  // Its own table is another vocabulary's, and comes before the right one under the generated name.
+  await fails(sdk.Sentiment.load(asset('renamed.onnx')), 'WRONG_MODEL', 'renamed.onnx.tokenizer');
   const shared = sdk.ModelSource.uri('content://documents/model');
   await tokenizes(shared.withTokenizer('content://documents/table'));
   await tokenizes(shared.withTokenizer(asset('sentiment.onnx.tokenizer')));

@@ -6,6 +6,7 @@ import pytest
 
 from sdkgen.codegen.sdk import plan_sdk
 from sdkgen.codegen.targets import TARGETS, renderer_for
+from sdkgen.codegen.targets.react_native import files
 from sdkgen.errors import BadInputError
 from tests.react_native import test_package
 from tests.react_native.app import metro_asset_types, run_expo_plugin, tool
@@ -66,6 +67,12 @@ def test_a_package_has_only_its_own_feature(build, name, folder, words):
 
     assert found(build.package)
     assert found(only(build, name).package) == []
+
+
+def test_the_default_count_of_labels_is_the_generators(build, monkeypatch):
+    monkeypatch.setattr(files, "BEST_LABELS", 7)
+
+    assert "{ count = 7, " in files.react_native_files(build.render)["src/tasks/labels.ts"]
 
 
 def test_a_model_named_like_a_type_of_the_tasks_is_refused(build):

@@ -15,6 +15,7 @@ from sdkgen.codegen.targets.cpp.files import core_files
 from sdkgen.codegen.targets.java.files import JAVA_ROOT, NATIVE_ROOT, java_sources
 from sdkgen.codegen.targets.react_native import spelling
 from sdkgen.errors import BadInputError
+from sdkgen.tasks.spec import BEST_LABELS
 
 OLDEST_REACT_NATIVE = "0.81.0"
 ONNXRUNTIME_COMMON_VERSION = "1.24.3"
@@ -47,8 +48,10 @@ def react_native_files(render: Renderer) -> Files:
 
     native = {**_shared_sources(render), **_android_sources(render)}
     units = [posixpath.relpath(path, "android") for path in native if path.endswith(".cpp")]
+    labels = {"src/tasks/labels.ts": template("labels.ts", best_labels=BEST_LABELS)}
     return {
         **native,
+        **(labels if render.sdk.features else {}),
         **objc_sources(render, "ios"),
         # In one folder, as the Objective-C SDK's own features are.
         **render.sources("react_native/ios/*", "ios"),
