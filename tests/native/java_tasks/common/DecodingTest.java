@@ -81,7 +81,7 @@ public class DecodingTest {
     fails(ErrorCode.FILE_NOT_FOUND, "absent.jpg", () -> Picture.decode(new File("absent.jpg")));
     fails(ErrorCode.IS_FOLDER, "pictures", () -> Picture.decode(new File("pictures")));
     fails(ErrorCode.NOT_A_PICTURE, "colours.txt", () -> Picture.decode(new File("colours.txt")));
-    fails(ErrorCode.NOT_A_PICTURE, "The array", () -> Picture.decode(new byte[100]));
+    fails(ErrorCode.NOT_A_PICTURE, "The array is no picture", () -> Picture.decode(new byte[100]));
     fails(ErrorCode.FILE_UNREADABLE, "the line dropped", () -> Picture.decode(broken));
     invalid("'file' is null", () -> Picture.decode((File) null));
   }
