@@ -1,5 +1,6 @@
 #include "text_task.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "../base/text.h"
@@ -67,7 +68,18 @@ struct TextTask::Parts {
   ValuePtr run(const TaskRuns& runs, const TokenBatch& batch) const {
     std::vector<ValuePtr> values = runs.empty_inputs();
     inputs.fill(batch, values);
-    return runs.run(values, output);
+    try {
+      return runs.run(values, output);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::kRunFailed) throw;
+      const std::int64_t highest = *std::max_element(batch.ids.begin(), batch.ids.end());
+      throw Error(
+          error.code(),
+          "The model failed on " + std::to_string(batch.length) + " tokens with ids up to " +
+              std::to_string(highest) +
+              ". Check that text.max_tokens and text.tokenizer in sdkgen.toml are this model's. " +
+              error.what());
+    }
   }
 
   // Declared first, so that it outlives the tokenizer.

@@ -52,7 +52,11 @@ _NUMBERS_SHOWN = 6
     "--binding", type=click.Choice(BINDING_NAMES), help="Defaults to jni, and on iOS to objc."
 )
 @click.option(
-    "--json", "json_path", type=parameters.REPORT_FILE, metavar="FILE", help="Write the answers."
+    "--json",
+    "json_path",
+    type=parameters.REPORT_FILE,
+    metavar="FILE",
+    help="Write the answers; - prints them.",
 )
 @shared.config
 def run(
@@ -82,6 +86,9 @@ def run(
     )
     for note in answers.notes:
         notice(printable(note))
+    if json_path == Path("-"):
+        click.echo(answers.to_json(), nl=False)
+        return
     titles = [*map(_quoted, texts), *map(str, images)]
     for title, result in zip(titles, answers.results, strict=True):
         out.print(printable(title), style="bold", soft_wrap=True)

@@ -142,6 +142,12 @@ class Sdk:
     features: frozenset[str] = frozenset()
     """The optional folders of sources that it has."""
 
+    def shipped_name(self, model: ModelClass) -> str:
+        """What a README calls the model's file in an app, where all lie in one folder."""
+        own = model.spec.file_name
+        is_shared = sum(other.spec.file_name == own for other in self.models) > 1
+        return model.name + Path(own).suffix if is_shared else own
+
     @property
     def namespace(self) -> str:
         return f"{self.name.lower()}_core"

@@ -16,9 +16,10 @@ _QUOTED_PATH = re.compile(
 _ESCAPE = re.compile(r"\\(?:\\|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
 
 
-def find_config() -> Path | None:
-    """In the working folder, or the nearest one above it."""
-    paths = (Path(*[".."] * depth, FILE_NAME) for depth in range(len(Path.cwd().parts)))
+def find_config(folder: Path = Path()) -> Path | None:
+    """In the folder, or the nearest one above it."""
+    depths = range(len(folder.absolute().parts))
+    paths = (Path(folder, *[".."] * depth, FILE_NAME) for depth in depths)
     return next(filter(Path.is_file, paths), None)
 
 

@@ -13,7 +13,7 @@ from sdkgen.inspection.findings import ALLOWABLE, Deployment
 from sdkgen.inspection.report import Inspection, inspect_model
 from sdkgen.project.layers import require_models
 from sdkgen.project.settings import Project
-from sdkgen.project.tables import outdated_tables
+from sdkgen.project.tables import outdated_tables, require_writable
 from sdkgen.tasks.descriptions import graphs_of
 
 
@@ -80,6 +80,7 @@ def generate(project: Project, *, check: bool = False, force: bool = False) -> G
     if check:
         # A table need not be committed, just as its model need not.
         return Generation(tuple(changes), inspections, tuple(filter(Path.exists, tables)))
+    require_writable(tables)
     apply_changes(changes, force=force, others=tables)
     return Generation(tuple(changes), inspections, tuple(tables))
 

@@ -92,8 +92,8 @@ def _model_for(models: Mapping[str, ModelSettings], flag: str) -> tuple[str, Mod
     # A path that is no model at all has a more useful error.
     read_model(model.path)
     raise BadInputError(
-        f"{model.path} has no task. Set one in sdkgen.toml, as `sdkgen init FOLDER` does for a "
-        "model's Hugging Face folder. `sdkgen verify` runs a model without one."
+        f"{model.path} has no task. If it embeds text or classifies, set its task in "
+        "sdkgen.toml. `sdkgen verify` runs a model without one."
     )
 
 

@@ -17,7 +17,7 @@ from sdkgen.model.reader import read_model
 from sdkgen.project.config_file import FILE_NAME, refuse_existing
 from sdkgen.project.layers import Models, class_and_path, load_project
 from sdkgen.project.proposals.folder import model_in
-from sdkgen.project.proposals.proposal import propose
+from sdkgen.project.proposals.proposal import mention_task, propose
 from sdkgen.project.settings import CONFIG_SCHEMA
 
 _PLACEHOLDER = "model.onnx"
@@ -75,6 +75,9 @@ def init(
         ios_pod=IOS_POD,
     )
     write_text(config, text)
+    if len(paths) == 1 and not task and not from_folders:
+        [(key, path)] = paths.items()
+        mention_task(path, specs[key])
     return config
 
 

@@ -1,6 +1,7 @@
 """Keeps each tokenizer's table beside its model."""
 
 from collections.abc import Iterable
+from os import W_OK, access
 from pathlib import Path
 
 from sdkgen.errors import BadInputError
@@ -19,6 +20,15 @@ def outdated_tables(models: Iterable[tuple[Path, TextInput]]) -> dict[Path, byte
                 "Use a copy of the model under another name."
             )
     return {path: table for path, table in wanted.items() if not _holds(path, table)}
+
+
+def require_writable(tables: Iterable[Path]) -> None:
+    for table in tables:
+        if not access(table.parent, W_OK):
+            raise BadInputError(
+                f"The tokenizer needs a table beside the model, and {table.parent} is read-only. "
+                "Put the model, or a link to it, into a folder that you can write to."
+            )
 
 
 def _holds(path: Path, table: bytes) -> bool:

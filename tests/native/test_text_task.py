@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from onnx import TensorProto
+from onnx import TensorProto, numpy_helper
 from tokenizers import Tokenizer
 
 from sdkgen.toolchain.compiler import find_compiler, sdk_flags
@@ -97,6 +97,14 @@ def test_positions_start_at_the_first_token_after_padding(prepare):
     found = prepare(proto, "last", 'padding_side = "left"')()
 
     np.testing.assert_allclose(found[:2], with_tasks.EMBEDDINGS[[1, 4]], atol=1e-5)
+
+
+def test_a_tokenizer_with_too_many_ids_is_named_as_a_cause(prepare):
+    proto = with_tasks.embedder()
+    proto.graph.initializer[0].CopyFrom(numpy_helper.from_array(with_tasks.EMBEDDINGS[:4], "rows"))
+
+    with pytest.raises(AssertionError, match=r"ids up to 15\. Check .* text\.tokenizer"):
+        prepare(proto)()
 
 
 def test_a_table_is_found_under_the_old_or_the_new_name_of_its_model(prepare, tmp_path):

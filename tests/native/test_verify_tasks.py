@@ -191,6 +191,12 @@ def test_a_model_that_quantizes_a_whole_batch_passes_with_a_note(disk_path):
     assert case.status == "passed", case.reason
     assert any("depends on the other texts of its batch" in note for note in case.notes)
 
+    config.write_text(config.read_text().replace("normalize = true", "one_at_a_time = true"))
+    [case] = verify(config, "Embedder")
+
+    assert case.status == "passed", case.reason
+    assert not any("of its batch" in note for note in case.notes)
+
 
 @pytest.mark.parametrize("pooling", ["last", long("max")])
 def test_a_fixed_shape_with_padding_on_the_left_passes_and_runs(disk_path, pooling):

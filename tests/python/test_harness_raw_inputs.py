@@ -10,6 +10,7 @@ from PIL import Image
 import sdkgen as api
 from sdkgen.errors import BadInputError
 from sdkgen.harness.asking import Answers, Label, Result
+from sdkgen.harness.inputs.pictures import open_picture
 from sdkgen.harness.inputs.raw import read_lines
 from sdkgen.harness.plan import Request, make_plan
 from sdkgen.harness.subject import read_subject
@@ -177,3 +178,15 @@ def test_the_answers_of_a_fake_sdk_stay_text(sdkgen, config, monkeypatch, tmp_pa
         r"  nan  two\nlines",
     ]
     assert r'{"label": "two\nlines", "score": null}' in (tmp_path / "a.json").read_text()
+    assert (
+        sdkgen("run", "Sentiment", "--text=a", "--config", config, "--json=-") == answers.to_json()
+    )
+
+
+def test_a_photo_may_be_as_large_as_an_sdk_takes(tmp_path):
+    Image.new("1", (16320, 12240)).save(tmp_path / "large.tif")
+    (tmp_path / "huge.pbm").write_bytes(b"P4 16385 16384 ")
+
+    assert open_picture(tmp_path / "large.tif").width == 16320
+    with pytest.raises(BadInputError, match="over 268 megapixels"):
+        open_picture(tmp_path / "huge.pbm")

@@ -113,11 +113,19 @@ def test_an_image_classifier_gets_its_processors_settings(init, config, expected
         ("colours", {"preprocessor_config.json": {"image_processor_type": "Odd"}}, "'Odd'"),
         ("embedder", {"modules.json": [*MODULES, {"type": "models.Dense"}]}, "module Dense"),
         ("embedder", {"1_Pooling/config.json": {"pooling_mode": "weightedmean"}}, "weightedmean"),
+        ("embedder", {"tokenizer_config.json": {"do_lower_case": False}}, "says otherwise"),
         ("embedder", {"modules.json": MODULES}, "1_Pooling, whose config.json is missing"),
     ],
 )
 def test_what_is_not_understood_is_refused_by_name(init, make, files, cause):
     assert cause in init(getattr(with_tasks, make)(), files, exit_code=2)
+
+
+def test_a_dynamically_quantized_model_embeds_one_text_at_a_time(init):
+    proto = with_tasks.embedder()
+    proto.graph.node.append(models.node("DynamicQuantizeLinear", ["rows"], ["q", "scale", "zero"]))
+
+    assert init(proto, {})["embedding"]["one_at_a_time"]
 
 
 def test_lower_case_is_refused_unless_the_tokenizer_sees_to_it(init, tmp_path):
@@ -145,7 +153,10 @@ def test_a_file_gets_a_task_only_when_asked(sdkgen):
     models.save(with_tasks.embedder(), Path("small.onnx"))
     with_tasks.write_tokenizer(Path("tokenizer.json"))
 
-    assert "text-embedding" not in sdkgen("init", "small.onnx")
+    Path("config.json").write_text("{}")
+
+    assert "add --task text-embedding" in sdkgen("init", "small.onnx")
+    assert "text-embedding" not in Path("sdkgen.toml").read_text()
     output = sdkgen("init", "small.onnx", "--task", "text-embedding", "--force")
     assert "Small (text-embedding)" in output
     assert "takes the mean of its tokens, normalised" in output

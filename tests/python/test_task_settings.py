@@ -70,6 +70,7 @@ def test_fixed_dimensions_give_a_picture_its_size(plan):
         ([1, 8], "", "needs a height, a width and channels"),
         ([1, 3, 8, 8], 'channels = "grey"', "has 3 channels, and grey has 1"),
         ([1, 3, 8, 8], "mean = [0, 1]", "mean has 2 numbers"),
+        ([1, 3, 8, 8], "mean = 127.5", "set scale = 1"),
         ([1, 3, 8, 8], "std = 0", "std"),
         ([1, 3, 8, 8], "resize = 9", 'resize needs fit = "crop"'),
         ([1, 3, 8, 8], 'fit = "crop", resize = 7', "smaller than the crop"),
@@ -132,6 +133,14 @@ def test_a_model_of_fixed_size_needs_no_limit(plan):
 def test_settings_that_cannot_work_are_refused_by_name(plan, make, settings, cause):
     with pytest.raises(BadInputError, match=cause):
         plan(getattr(with_tasks, make)(), settings)
+
+
+def test_texts_can_run_one_at_a_time(plan):
+    settings = EMBEDS + 'embedding = { pooling = "mean", one_at_a_time = true }'
+
+    assert plan(with_tasks.embedder(), settings).text.fixed_batch == 1
+    with pytest.raises(BadInputError, match="exactly 2 texts"):
+        plan(with_tasks.embedder(shape=(2, 16)), settings)
 
 
 def test_an_input_that_no_task_can_fill_is_named(plan):

@@ -25,6 +25,8 @@ _TURNS = {
 }
 # Rows are padded as a camera's are, so that an SDK which ignored the stride would fail.
 _ROW_PADDING = 12
+# Pillow refuses a picture of twice this, which is then the limit of core/image/picture.cpp.
+Image.MAX_IMAGE_PIXELS = Image.MAX_IMAGE_PIXELS and max(Image.MAX_IMAGE_PIXELS, 1 << 27)
 
 
 def open_picture(path: Path) -> Image.Image:
@@ -38,6 +40,8 @@ def open_picture(path: Path) -> Image.Image:
         raise BadInputError(f"There is no picture {path}. Check its path.") from None
     except IsADirectoryError:
         raise BadInputError(f"{path} is a folder. Name a picture in it.") from None
+    except Image.DecompressionBombError:
+        raise BadInputError(f"{path} has over 268 megapixels. Give a smaller picture.") from None
     except UnidentifiedImageError:
         why = "it is not in a format that Pillow reads"
     # Pillow's decoders raise many kinds of error for a damaged file.

@@ -4,6 +4,7 @@ from typing import Any
 
 from sdkgen.console import notice
 from sdkgen.errors import BadInputError
+from sdkgen.inspection.contents import read_contents
 from sdkgen.project.proposals.folder import Surroundings
 from sdkgen.project.proposals.text import FILE_NAME as TOKENIZER_FILE
 from sdkgen.project.tasks.ports import Tensor
@@ -22,6 +23,16 @@ _POOLINGS = {
 
 def embedding_settings(files: Surroundings, output: Tensor) -> dict[str, Any]:
     _refuse_changes_to_text(files)
+    settings = _pooling_settings(files, output)
+    # These scale a whole batch at once, so a text's neighbours would change its vector.
+    mixes_texts = any(
+        use.name.startswith("DynamicQuantize") for use in read_contents(files.model).uses
+    )
+    has_open_batch = not output.shape or output.shape[0] is None
+    return settings | {"one_at_a_time": True} if mixes_texts and has_open_batch else settings
+
+
+def _pooling_settings(files: Surroundings, output: Tensor) -> dict[str, Any]:
     if output.shape is not None and len(output.shape) == 2:
         return {"output": output.name, "pooling": "none", "normalize": False}
     modules = _modules(files)

@@ -22,6 +22,8 @@ def model_in(folder: Path) -> Path:
     usual = [path for path in found if path.name == _USUAL_NAME]
     if usual or len(found) == 1:
         return (usual or found)[0]
+    if not found and (folder / "snapshots").is_dir():
+        raise BadInputError(f"{folder} is a cache of revisions. Name a folder in its snapshots/.")
     if not found:
         raise BadInputError(
             f"{folder} has no .onnx file, at its top or in {_SUBFOLDER}/. Export the model first: "

@@ -24,8 +24,8 @@ _CONVNEXT_STRETCHES_FROM = 384
 def picture_settings(files: Surroundings) -> dict[str, Any]:
     if files.find(FILE_NAME) is None:
         raise BadInputError(
-            f"There is no {FILE_NAME} beside the model. Copy it from the model's repository: "
-            "optimum leaves it out unless Pillow is installed."
+            f"There is no {FILE_NAME} beside the model. Copy it from the model's repository, if "
+            "that has one: optimum leaves it out unless Pillow is installed."
         )
     given = files.table(FILE_NAME)
     name = _processor_name(given, files.table("config.json").get("model_type"))

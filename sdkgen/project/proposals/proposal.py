@@ -40,8 +40,17 @@ def propose(model: Path, spec: ModelSpec, task: str | None) -> Settings:
     except BadInputError as error:
         raise BadInputError(
             f"Cannot set up {task}. {error}\nTo write the settings by hand, or to use tensors "
-            f"only, run `sdkgen init {model}` without --task."
+            f"only, run just `sdkgen init {model}`."
         ) from None
+
+
+def mention_task(model: Path, spec: ModelSpec) -> None:
+    """For a model that was named as a file, and so gets no task unasked."""
+    files = Surroundings(model)
+    if files.find("config.json") and (task := _Proposer(files, Ports(spec, {})).likely_task()):
+        notice(
+            printable(f"{model.name} could do {task}. To set that up, add --task {task} --force.")
+        )
 
 
 @dataclass(frozen=True)
@@ -84,7 +93,7 @@ class _Proposer:
     def without_task(self) -> Settings:
         """A tokenizer and a picture input, where the folder describes them."""
         parts: dict[str, Callable[[], Settings]] = {}
-        if self.files.find(text.FILE_NAME):
+        if self.files.find(text.FILE_NAME) or self.files.find("tokenizer_config.json"):
             parts["tokenizer"] = lambda: {"text": text.text_settings(self.files)}
         if self.files.find(pictures.FILE_NAME) and self._has_input(_PICTURE_INPUT):
             parts["picture input"] = lambda: self._images(_PICTURE_INPUT)

@@ -11,15 +11,26 @@ FILE_NAME = "tokenizer.json"
 _NO_LIMIT_FROM = 1 << 31
 # These count positions from after the id of their padding.
 _SHIFTED_POSITIONS = ("camembert", "data2vec-text", "longformer", "mpnet", "roberta", "xlm-roberta")
+# transformers lays these keys of tokenizer_config.json over these options of tokenizer.json.
+_OVERRIDES = {
+    ("normalizer", "BertNormalizer"): {
+        "do_lower_case": "lowercase",
+        "strip_accents": "strip_accents",
+        "tokenize_chinese_chars": "handle_chinese_chars",
+    },
+    ("pre_tokenizer", "ByteLevel"): {"add_prefix_space": "add_prefix_space"},
+}
+_SAVING_ADVICE = (
+    f"transformers writes the right {FILE_NAME} with "
+    "AutoTokenizer.from_pretrained(NAME).save_pretrained(FOLDER)."
+)
 
 
 def text_settings(files: Surroundings) -> dict[str, Any]:
     if (tokenizer := files.find(FILE_NAME)) is None:
-        raise BadInputError(
-            f"There is no {FILE_NAME} beside the model. transformers writes one with "
-            "AutoTokenizer.from_pretrained(NAME).save_pretrained(FOLDER)."
-        )
+        raise BadInputError(f"There is no {FILE_NAME} beside the model. {_SAVING_ADVICE}")
     config = files.table("special_tokens_map.json") | files.table("tokenizer_config.json")
+    _refuse_overrides(files.table(FILE_NAME), config)
     settings = {"tokenizer": tokenizer, "max_tokens": _max_tokens(files)}
     pad_token = config.get("pad_token")
     if pad_token is not None:
@@ -27,6 +38,21 @@ def text_settings(files: Surroundings) -> dict[str, Any]:
             pad_token.get("content") if isinstance(pad_token, dict) else pad_token
         )
     return settings | {key: config.get(key, "right") for key in ("padding_side", "truncation_side")}
+
+
+def _refuse_overrides(tokenizer: dict[str, Any], config: dict[str, Any]) -> None:
+    for (role, kind), options in _OVERRIDES.items():
+        step = tokenizer.get(role)
+        if not isinstance(step, dict) or step.get("type") != kind:
+            continue
+        for key, option in options.items():
+            # Left open, strip_accents follows lowercase.
+            actual = step.get("lowercase") if step.get(option) is None else step[option]
+            if config.get(key, actual) != actual:
+                raise BadInputError(
+                    f"tokenizer_config.json has {key} = {config[key]!r}, and {FILE_NAME} says "
+                    f"otherwise. {_SAVING_ADVICE}"
+                )
 
 
 def refuse_shifted_positions(files: Surroundings) -> None:

@@ -20,7 +20,7 @@ def plan_embedding(settings: EmbeddingSettings, ports: Ports) -> Embedding:
     if pooling is None:
         raise BadInputError(
             f"embedding.output is {output}. Set embedding.pooling to what the model was trained "
-            'with: "mean", "first", "last" or "max".'
+            'with: "mean", "first" (also called CLS), "last" or "max".'
         )
     if rank not in (None, 2 if pooling == "none" else 3):
         raise BadInputError(

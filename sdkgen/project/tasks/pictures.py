@@ -20,7 +20,7 @@ def plan_picture(name: str, settings: PictureSettings, ports: Ports) -> PictureI
     tensor = ports.input(name, key, ("float32", "float16", "uint8"))
     if name not in (member.pattern for member in members_of(ports.spec.inputs, "input")):
         raise BadInputError(f"{key}: It is one of several numbered inputs, which take no pictures.")
-    _refuse_unused_keys(key, settings, tensor)
+    _refuse_stray_keys(key, settings, tensor)
     shape = (None,) * 4 if tensor.shape is None else tensor.shape
     if len(shape) not in (3, 4) or (len(shape) == 4 and shape[0] not in (None, 1)):
         raise BadInputError(
@@ -58,7 +58,7 @@ def plan_picture(name: str, settings: PictureSettings, ports: Ports) -> PictureI
     return replace(picture, scale=1.0) if tensor.element.name == "uint8" else picture
 
 
-def _refuse_unused_keys(key: str, settings: PictureSettings, tensor: Tensor) -> None:
+def _refuse_stray_keys(key: str, settings: PictureSettings, tensor: Tensor) -> None:
     given = settings.model_fields_set
     for word, fit in _ONLY_FOR.items():
         if word in given and settings.fit != fit:
@@ -67,6 +67,11 @@ def _refuse_unused_keys(key: str, settings: PictureSettings, tensor: Tensor) -> 
         raise BadInputError(
             f"{key} is uint8, and gets the levels from 0 to 255 as they are. "
             f"Remove its {min(scaling)}."
+        )
+    if "scale" not in given and max(settings.mean) > 1:
+        raise BadInputError(
+            f"{key}.mean is above 1, and levels are scaled to at most 1 before it is taken off. "
+            "If it counts levels from 0 to 255, set scale = 1."
         )
 
 

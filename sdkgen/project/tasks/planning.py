@@ -8,7 +8,7 @@ from sdkgen.project.tasks.pictures import plan_picture
 from sdkgen.project.tasks.ports import Ports
 from sdkgen.project.tasks.settings import TASKS, TaskSettings
 from sdkgen.project.tasks.text import plan_text
-from sdkgen.tasks.spec import Tasks
+from sdkgen.tasks.spec import Tasks, TextInput
 
 _TASKS_OF_TABLE = {
     "embedding": ("text-embedding",),
@@ -46,8 +46,20 @@ def _plan(settings: TaskSettings, ports: Ports) -> Tasks:
         return tasks
     _refuse_unfilled_inputs(tasks, ports)
     if task == "text-embedding":
+        if settings.embedding.one_at_a_time:
+            tasks = replace(tasks, text=_one_at_a_time(tasks))
         return replace(tasks, embedding=plan_embedding(settings.embedding, ports))
     return replace(tasks, classification=plan_classification(settings.classification, ports))
+
+
+def _one_at_a_time(tasks: Tasks) -> TextInput:
+    assert tasks.text is not None
+    if tasks.text.fixed_batch > 1:
+        raise BadInputError(
+            f"The model takes exactly {tasks.text.fixed_batch} texts in a run. "
+            "Remove embedding.one_at_a_time."
+        )
+    return replace(tasks.text, fixed_batch=1)
 
 
 def _refuse_unfilled_inputs(tasks: Tasks, ports: Ports) -> None:

@@ -55,6 +55,7 @@ class EmbeddingSettings(Table):
     output: str | None = None
     pooling: spec.Pooling | None = None
     normalize: bool = False
+    one_at_a_time: bool = False
 
 
 class ClassificationSettings(Table):

@@ -21,6 +21,11 @@ def sealed(*fields: bytes) -> bytes:
     return MAGIC + struct.pack("<II", VERSION, zlib.crc32(body)) + body
 
 
+def is_whole(table: bytes) -> bool:
+    """Whether it is a table of this version, with the right checksum."""
+    return table == sealed(table[len(sealed()) :])
+
+
 def field(content: bytes) -> bytes:
     return struct.pack("<I", len(content)) + content
 
