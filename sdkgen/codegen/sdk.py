@@ -100,7 +100,14 @@ class ModelClass:
     def picture_members(self) -> list[Member]:
         """The member of each of `tasks.pictures`."""
         by_name = {member.pattern: member for member in self.inputs}
-        return [by_name[picture.name] for picture in self.tasks.pictures]
+        members = [by_name[picture.name] for picture in self.tasks.pictures]
+        identifiers = {member.identifier for member in members}
+        if clashes := identifiers & {f"{identifier}Async" for identifier in identifiers}:
+            raise BadInputError(
+                f"The picture input {min(clashes)} would get the name of another's method. "
+                f"Rename it in models.{self.name}.inputs."
+            )
+        return members
 
     @cached_property
     def inputs(self) -> tuple[Member, ...]:

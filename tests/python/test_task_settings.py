@@ -185,6 +185,15 @@ def test_unreadable_labels_are_refused(plan, tmp_path, name, content, cause):
         plan(with_tasks.colours(), f'{CLASSIFIES}classification.labels = "{name}"')
 
 
+def test_a_picture_input_cannot_take_the_name_of_anothers_method(sdkgen):
+    models.save(models.identity({"x": FLOAT, "x_async": FLOAT}, [3, 8, 8]), Path("m.onnx"))
+    Path("sdkgen.toml").write_text('[models.M]\npath = "m.onnx"\nimages = { x = {}, x_async = {} }')
+
+    output = sdkgen("generate", "--name", "N", "--package", "a.b", "-o", "sdk", exit_code=2)
+
+    assert "xAsync would get the name" in output
+
+
 def test_a_model_cannot_have_the_name_of_a_tasks_class(sdkgen):
     models.save(with_tasks.colours(), Path("m.onnx"))
     Path("sdkgen.toml").write_text(f'[models.Picture]\npath = "m.onnx"\n{CLASSIFIES}')
