@@ -4,6 +4,9 @@ from hypothesis import settings
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ["SDKGEN_CXXFLAGS"] = "-Wall -Wextra -Wshadow -Wconversion -Werror"
+if not os.environ.get("SDKGEN_LONG_TESTS"):
+    # Compiling is most of the time of scripts/test. The long tests build as an app does.
+    os.environ["SDKGEN_CXXFLAGS"] += " -O1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -61,7 +61,9 @@ def test_a_stand_in_cocoapods_keeps_every_source_and_finds_every_include(pod):
     assert kept == {path for path in native if not path.is_relative_to(folder / "android")}
     assert {p for p in kept if p.suffix in (".cpp", ".mm")} <= sources
     for path in kept:
-        for name in re.findall(r'^#\s*(?:include|import) "(.+)"', path.read_text(), re.MULTILINE):
+        text = path.read_text()
+        names = set(re.findall(r'^#\s*(?:include|import) "(.+)"', text, re.MULTILINE))
+        for name in names - set(re.findall(r'__has_include\("(.+)"\)', text)):
             places = [path.parent, *(folder / place for place in search)]
             assert any((place / name).resolve() in kept for place in places), f"{path}: {name}"
 

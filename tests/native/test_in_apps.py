@@ -12,7 +12,7 @@ from sdkgen.codegen.sdk import DEFAULT_RUNTIME, plan_sdk
 from sdkgen.codegen.targets import renderer_for
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import MIB
-from sdkgen.toolchain.compiler import find_compiler, sdk_flags
+from sdkgen.toolchain.compiler import find_compiler
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import libraries_in, wheel_contents
@@ -20,7 +20,7 @@ from tests.rigs import models
 from tests.rigs.android.kotlin import compile_kotlin
 from tests.rigs.downloads import maven
 from tests.rigs.models.reference import reference_outputs
-from tests.rigs.native.core import core_sources
+from tests.rigs.native.core import shared_flags, with_shared_core
 from tests.rigs.native.programs import (
     compile_java,
     library_folder,
@@ -126,6 +126,7 @@ def test_gnustep_is_ready_for_two_threads_that_start_at_once():
     assert run([program]).split() == ["Layers.onnx", "Layers.onnx"]
 
 
+@pytest.mark.long
 def test_the_keep_rules_survive_proguard(
     playground, second, two_sdk_jars, java, disk_path, first_result
 ):
@@ -150,6 +151,7 @@ def test_the_keep_rules_survive_proguard(
     assert failure == "FILE_NOT_FOUND"
 
 
+@pytest.mark.long
 def test_libraries_in_jars_are_extracted_once(
     playground, second, two_sdk_jars, java, disk_path, first_result
 ):
@@ -284,11 +286,8 @@ def test_a_fake_runtime_sees_telemetry_off_unless_the_app_opts_in(
 
 def test_starting_a_fake_runtime_leaves_a_reader_of_the_environment_alone(monkeypatch):
     compiler = find_compiler(host_machine())
-    sources = core_sources()
-    objects = compiler.compile(sources, ".cpp", sdk_flags())
-    headers = {path: text for path, text in sources.items() if not path.endswith(".cpp")}
-    reader = read_sources(PROGRAMS / "environment_reader.cpp")
-    objects += compiler.compile(headers | reader, ".cpp", sdk_flags())
+    sources = with_shared_core(read_sources(PROGRAMS / "environment_reader.cpp"), frozenset())
+    objects = compiler.compile(sources, ".cpp", shared_flags())
     program = compiler.link("reader", objects, ["-pthread", "-ldl"])
     monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
 

@@ -335,12 +335,13 @@ def test_the_packing_waits_for_the_first_run(app, subject):
 
 
 def test_a_run_waits_for_quantized_weights_unless_it_is_cancelled(app, subject):
-    seen = app.launch(subject("quantized")[0], "background load cancelled-run run=1 settle run=2")
+    # Both runs have one row, since some processors round two rows in another way.
+    seen = app.launch(subject("quantized")[0], "background load cancelled-run run=1 settle run=01")
 
     assert (seen["cancelled-run"].error, seen["cancelled-run"].is_packing) == ("CANCELLED", True)
     assert (seen["run=1"].weights, seen["run=1"].is_packing) == ("CACHED", False)
     # Unpacked weights would round in another way.
-    assert seen["run=1"].result.tolist() == seen["run=2"].result.tolist()
+    assert seen["run=1"].result.tolist() == seen["run=01"].result.tolist()
 
 
 @pytest.mark.parametrize("ending", ["close", ""], ids=["closing", "exiting"])

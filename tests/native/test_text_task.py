@@ -8,12 +8,13 @@ import pytest
 from onnx import TensorProto, numpy_helper
 from tokenizers import Tokenizer
 
-from sdkgen.toolchain.compiler import find_compiler, sdk_flags
+from sdkgen.tasks.spec import FEATURES
+from sdkgen.toolchain.compiler import find_compiler
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import ort_libraries
 from tests.rigs import models
 from tests.rigs.models import with_tasks
-from tests.rigs.native.core import core_sources
+from tests.rigs.native.core import shared_flags, with_shared_core
 from tests.rigs.native.programs import read_sources, run
 
 # More than one run's worth, in no order of length, and some past the limit.
@@ -31,9 +32,7 @@ WITH_MASK = ("input_ids", "attention_mask")
 def program():
     compiler = find_compiler(host_machine())
     main = read_sources(Path(__file__).with_name("programs") / "embed_texts.cpp")
-    objects = compiler.compile(
-        core_sources(frozenset({"tasks", "text"})) | main, ".cpp", sdk_flags()
-    )
+    objects = compiler.compile(with_shared_core(main, FEATURES), ".cpp", shared_flags())
     runtime = next(iter(ort_libraries(host_machine()).values()))
     return [compiler.link("embed_texts", objects, ["-ldl", "-pthread"]), runtime]
 

@@ -87,7 +87,8 @@ void stand_in_photos_are_drawn_once_and_huge_ones_shrunk() {
 void stand_in_pictures_of_an_enormous_size_are_refused_undrawn() {
   const stand_in::Pixels red{1, 1, {255, 0, 0, 255}};
   FAILS(LimitExceeded, @"20000 by 20000", prepared(file_of({red, 20000, 20000}), &error));
-  FAILS(LimitExceeded, @"20000 by 20000", prepared(picture_of(image_of(red, 20000, 20000)), &error));
+  FAILS(LimitExceeded, @"20000 by 20000",
+        prepared(picture_of(image_of(red, 20000, 20000)), &error));
   CHECK(record.draws == 0);
 }
 

@@ -1,10 +1,15 @@
 """The C++ core on its own, for programs that call it directly."""
 
+from dataclasses import replace
 from functools import cache
 
+from sdkgen.codegen.notices import with_banner
 from sdkgen.codegen.sdk import Sdk
 from sdkgen.codegen.targets import renderer_for
 from sdkgen.codegen.targets.cpp.files import core_files
+from sdkgen.harness.launcher import harness_sdk
+from sdkgen.toolchain.compiler import sdk_flags, system_includes
+from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.sources import under
 
 
@@ -13,3 +18,18 @@ def core_sources(features: frozenset[str] = frozenset()) -> dict[str, str]:
     """With the generated headers, under the names that the checkout has. Never change it."""
     sdk = Sdk("Sdkgen", "sdkgen.runtime", (), features=features)
     return under("sdk", core_files(renderer_for(sdk), "sdk"))
+
+
+def with_shared_core(programs: dict[str, str], features: frozenset[str]) -> dict[str, str]:
+    """The programs, and the core of the JNI library that `verify` builds.
+
+    With `shared_flags`, its objects are that library's, and are not compiled again.
+    """
+    sdk = replace(harness_sdk({}), features=features)
+    files = under("sdk", core_files(renderer_for(sdk), "sdk"))
+    core = {path: with_banner(path, text) for path, text in files.items()}
+    return core | {p: text.replace("sdkgen_core", sdk.namespace) for p, text in programs.items()}
+
+
+def shared_flags() -> list[str]:
+    return [*sdk_flags(), *system_includes(find_jdk().include_folders)]

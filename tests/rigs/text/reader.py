@@ -6,9 +6,9 @@ from pathlib import Path
 
 from sdkgen.schema.error_codes import ERROR_CODES
 from sdkgen.tasks.spec import FEATURES
-from sdkgen.toolchain.compiler import Compiler, find_compiler, sdk_flags
+from sdkgen.toolchain.compiler import Compiler, find_compiler
 from sdkgen.toolchain.machine import host_machine
-from tests.rigs.native.core import core_sources
+from tests.rigs.native.core import shared_flags, with_shared_core
 from tests.rigs.native.programs import read_sources
 
 PROGRAM = Path(__file__).with_name("reader.cpp")
@@ -26,13 +26,12 @@ def build_with_tokenizer(
     def is_wanted(name):
         if name.startswith("core/text/"):
             return not name.startswith(_NEED_THE_RUNTIME)
-        return name == "core/base/text.cpp" or not name.endswith(".cpp")
+        return name == "core/base/text.cpp" or not name.endswith(".cpp") or name == program.name
 
-    sources = {name: text for name, text in core_sources(FEATURES).items() if is_wanted(name)}
+    everything = with_shared_core(read_sources(program, *headers), FEATURES)
+    sources = {name: text for name, text in everything.items() if is_wanted(name)}
     compiler = compiler or find_compiler(host_machine())
-    objects = compiler.compile(
-        sources | read_sources(program, *headers), ".cpp", [*sdk_flags(), *flags]
-    )
+    objects = compiler.compile(sources, ".cpp", [*shared_flags(), *flags])
     return compiler.link(program.stem, objects, ["-pthread", *link_flags])
 
 
