@@ -6,8 +6,7 @@ from sdkgen.errors import BadInputError
 from sdkgen.project.tasks.ports import Ports, Tensor
 from sdkgen.project.tasks.settings import TextSettings
 from sdkgen.tasks.spec import TABLE_SUFFIX, TextInput
-from sdkgen.tasks.tokenizer import fingerprint_of
-from sdkgen.tasks.tokenizer.facts import TokenizerFacts, read_facts
+from sdkgen.tasks.tokenizer.facts import TokenizerFacts, fingerprint, read_facts
 
 USUAL_INPUTS = {
     "ids": "input_ids",
@@ -23,7 +22,7 @@ def plan_text(settings: TextSettings, ports: Ports, *, has_task: bool) -> TextIn
     text = TextInput(
         settings.tokenizer,
         ports.spec.file_name + TABLE_SUFFIX,
-        fingerprint_of(settings.tokenizer),
+        fingerprint(facts.ids),
         settings.max_tokens or 0,
         _pad_id(settings, facts),
         settings.padding_side,
