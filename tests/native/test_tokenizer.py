@@ -8,7 +8,7 @@ from tokenizers import AddedToken, Regex, Tokenizer, decoders, models
 from tokenizers import normalizers as norm
 from tokenizers import pre_tokenizers as pre
 
-from sdkgen.tasks.tokenizer import fingerprint_of
+from sdkgen.tasks.tokenizer.facts import fingerprint, read_facts
 from tests.rigs.text import agreement, small
 from tests.rigs.text.reader import Reader, ReaderError
 from tests.rigs.text.texts import ORDINARY, every_character_in, seeded_texts
@@ -202,7 +202,10 @@ def test_ill_formed_text_is_read_as_python_reads_it(reader, opened):
 def test_a_table_has_the_size_and_the_fingerprint_of_its_vocabulary(reader, tmp_path):
     tokenizer = small.roberta()
     table = small.table_of(tokenizer, tmp_path)
-    expected = (tokenizer.get_vocab_size(), fingerprint_of(tmp_path / "tokenizer.json"))
+    expected = (
+        tokenizer.get_vocab_size(),
+        fingerprint(read_facts(tmp_path / "tokenizer.json").ids),
+    )
 
     assert reader.open(table) == expected
 

@@ -8,15 +8,13 @@ from pathlib import Path
 from sdkgen.errors import BadInputError
 from sdkgen.tasks.tokenizer.components import UnsupportedError, components_of
 from sdkgen.tasks.tokenizer.decoding import decoder
-from sdkgen.tasks.tokenizer.facts import fingerprint, fingerprint_of, open_tokenizer
+from sdkgen.tasks.tokenizer.facts import fingerprint, open_tokenizer
 from sdkgen.tasks.tokenizer.layout import sealed, text
 from sdkgen.tasks.tokenizer.models import word_model
 from sdkgen.tasks.tokenizer.rewriting import normalizer
 from sdkgen.tasks.tokenizer.splitting import pre_tokenizer
 from sdkgen.tasks.tokenizer.templates import templates
 from sdkgen.tasks.tokenizer.vocabulary import added_tokens, vocabulary
-
-__all__ = ["compile_tokenizer", "fingerprint_of"]
 
 
 def compile_tokenizer(path: Path) -> bytes:

@@ -42,10 +42,6 @@ def lowers_case(path: Path) -> bool:
     return normalizer is not None and bool(normalizer.normalize_str("AZ").endswith("az"))
 
 
-def fingerprint_of(path: Path) -> str:
-    """Differs between vocabularies, and not between releases of sdkgen."""
-    return fingerprint(read_facts(path).ids)
-
-
 def fingerprint(ids: dict[str, int]) -> str:
+    """Differs between vocabularies, and not between releases of sdkgen."""
     return hashlib.sha256(json.dumps(ids, sort_keys=True).encode()).hexdigest()[:32]
