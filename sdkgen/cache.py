@@ -25,6 +25,11 @@ def digest(*parts: str | bytes) -> str:
     return state.hexdigest()[:20]
 
 
+def is_cached(name: str) -> bool:
+    folder = cache_root() / name
+    return _marker(folder).exists() and folder.is_dir()
+
+
 def cached_folder(name: str, fill: Callable[[Path], object]) -> Path:
     """The folder `name` in the cache, which `fill` fills once across processes.
 
@@ -32,21 +37,24 @@ def cached_folder(name: str, fill: Callable[[Path], object]) -> Path:
     beside it says that it is whole.
     """
     folder = cache_root() / name
-    marker = folder.with_name(f"{folder.name}.done")
-    if marker.exists() and folder.is_dir():
+    if is_cached(name):
         return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_name(f"{folder.name}.lock")):
-            if not (marker.exists() and folder.is_dir()):
-                marker.unlink(missing_ok=True)
+            if not is_cached(name):
+                _marker(folder).unlink(missing_ok=True)
                 shutil.rmtree(folder, ignore_errors=True)
                 folder.mkdir()
                 fill(folder)
-                marker.touch()
+                _marker(folder).touch()
     except OSError as error:
         raise MissingToolError(
             f"Cannot fill the cache folder {folder}: {error}. "
             "Set SDKGEN_CACHE to a writable folder with free space."
         ) from error
     return folder
+
+
+def _marker(folder: Path) -> Path:
+    return folder.with_name(f"{folder.name}.done")

@@ -6,17 +6,18 @@ import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from threading import Lock
 
-from sdkgen.cache import cached_folder, digest
+from sdkgen.cache import cached_folder, digest, is_cached
 from sdkgen.console import notice
 from sdkgen.errors import MissingToolError
 from sdkgen.toolchain.conda import conda_environment
 from sdkgen.toolchain.machine import Machine, host_machine
 from sdkgen.toolchain.onnx_runtime import ort_headers
+from sdkgen.toolchain.precompiled import precompiled_headers
 from sdkgen.toolchain.process import run_tool
 from sdkgen.toolchain.sources import with_includes, write_sources
 from sdkgen.toolchain.xcode import apple_clang
@@ -27,34 +28,58 @@ CXX_FLAGS = ("-std=c++17", "-O2", "-fPIC", "-fvisibility=hidden", "-D_FILE_OFFSE
 @dataclass(frozen=True)
 class Compiler:
     command: tuple[str, ...]
+    precompiles_headers: bool = True
+    """That is faster, but it can hide a missing #include."""
+
+    @cached_property
+    def _version(self) -> str:
+        return run_tool([*self.command, "--version"])
 
     @cached_property
     def _identity(self) -> str:
-        return digest(*self.command, run_tool([*self.command, "--version"]))
+        return digest(*self.command, self._version)
 
     def compile(self, sources: Mapping[str, str], suffix: str, flags: Sequence[str]) -> list[Path]:
         """An object for each of `sources` that ends in `suffix`."""
-        units = [path for path in sources if path.endswith(suffix)]
-        announced = Lock()
-        identity = self._identity
+        needed = {
+            unit: {path: sources[path] for path in with_includes(unit, sources)}
+            for unit in sources
+            if unit.endswith(suffix)
+        }
+        entries = {
+            unit: f"objects/{digest(self._identity, *flags, *files, *files.values())}"
+            for unit, files in needed.items()
+        }
+        missing = [unit for unit in needed if not is_cached(entries[unit])]
+        if missing:
+            notice(f"Compiling {suffix} files with {Path(self.command[0]).name}")
+        texts = ["\n".join(needed[unit].values()) for unit in missing if self.precompiles_headers]
 
         def build(unit: str) -> Path:
-            needed = {path: sources[path] for path in with_includes(unit, sources)}
-
             def fill(folder: Path) -> None:
-                if announced.acquire(blocking=False):
-                    notice(f"Compiling {suffix} files with {Path(self.command[0]).name}")
-                with tempfile.TemporaryDirectory() as temporary:
-                    arguments = [*flags, "-I.", "-Iinclude", "-c", unit, "-o", f"{folder}/unit.o"]
-                    run_tool(
-                        [*self.command, *arguments], cwd=write_sources(Path(temporary), needed)
-                    )
+                arguments = [*flags, "-I.", "-Iinclude", "-c", unit, "-o", f"{folder}/unit.o"]
+                self._run_among(needed[unit], shortcut, arguments)
 
-            key = digest(identity, *flags, *needed, *needed.values())
-            return cached_folder(f"objects/{key}", fill) / "unit.o"
+            return cached_folder(entries[unit], fill) / "unit.o"
 
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            return list(pool.map(build, units))
+        is_clang = "clang" in self._version
+        with (
+            precompiled_headers([*self.command, *flags], is_clang, suffix, texts) as shortcut,
+            ThreadPoolExecutor(os.cpu_count()) as pool,
+        ):
+            return list(pool.map(build, needed))
+
+    def _run_among(
+        self, files: Mapping[str, str], shortcut: Sequence[str], arguments: Sequence[str]
+    ) -> None:
+        """Tries again without `shortcut`, so that precompiled headers never cause an error."""
+        with tempfile.TemporaryDirectory() as temporary:
+            folder = write_sources(Path(temporary), files)
+            if shortcut:
+                with suppress(MissingToolError):
+                    run_tool([*self.command, *shortcut, *arguments], cwd=folder)
+                    return
+            run_tool([*self.command, *arguments], cwd=folder)
 
     def link(
         self,

@@ -15,7 +15,8 @@ _MACH_O_ARM64 = bytes.fromhex("cffaedfe0c000001")
 
 
 def ios_objects(sources: Mapping[str, str], extra_flags: Sequence[str] = ()) -> list[Path]:
-    zig = Compiler((str(_ZIG / "zig"), "c++"))
+    # Each unit is compiled as an app compiles it, so a missing #include fails here.
+    zig = Compiler((str(_ZIG / "zig"), "c++"), precompiles_headers=False)
     flags = ["-target", "aarch64-ios.15.1", "-idirafter", str(DARWIN_HEADERS)]
     flags += ["-std=c++17", "-O0", "-g0"]
     flags += ["-Wall", "-Wextra", "-Werror", *system_includes([ort_headers()]), *extra_flags]
