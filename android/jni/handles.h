@@ -13,6 +13,7 @@
 namespace sdkgen_core {
 
 // Only an SDK with such a task defines these.
+class Conversation;
 class PictureTask;
 class TextTask;
 
@@ -22,9 +23,10 @@ class TextTask;
 // crash, and an object that is closed during a call lives until the call returns.
 namespace sdkgen_core::jni {
 
-using Object = std::variant<std::monostate, ValuePtr, std::shared_ptr<Session>,
-                            std::shared_ptr<Reservation>, std::shared_ptr<Cancellation>,
-                            std::shared_ptr<const PictureTask>, std::shared_ptr<const TextTask>>;
+using Object =
+    std::variant<std::monostate, ValuePtr, std::shared_ptr<Session>, std::shared_ptr<Reservation>,
+                 std::shared_ptr<Cancellation>, std::shared_ptr<const PictureTask>,
+                 std::shared_ptr<const TextTask>, std::shared_ptr<Conversation>>;
 
 // Always positive.
 jlong new_handle(Object object);

@@ -11,6 +11,10 @@
 #include "text/text_natives.h"
 #define TAKES_TEXT
 #endif
+#if __has_include("generation/generation_natives.h")
+#include "generation/generation_natives.h"
+#define GENERATES_TEXT
+#endif
 
 namespace sdkgen_core::jni {
 namespace {
@@ -180,6 +184,9 @@ extern "C" JNIEXPORT jint JNI_OnLoad(JavaVM* vm, void*) {
 #endif
 #ifdef TAKES_TEXT
     register_text_natives(env);
+#endif
+#ifdef GENERATES_TEXT
+    register_generation_natives(env);
 #endif
     return JNI_VERSION_1_6;
   } catch (...) {

@@ -15,7 +15,7 @@ namespace {
 // What Model.java puts in an output's slot in place of a handle.
 constexpr jlong kSkipOutput = 0;
 constexpr jlong kAllocateOutput = -1;
-// Its threads, graph and activations. Its weights are mostly mapped.
+// A model's threads, graph and activations, or a conversation's cache. Weights are mostly mapped.
 constexpr jlong kModelWeight = jlong{16} * 1024 * 1024;
 
 void set_library(JNIEnv* env, jclass, jstring library) {
@@ -43,7 +43,9 @@ jlong weight(JNIEnv* env, jclass, jlong handle) {
     const Object object = object_of(handle);
     const auto* value = std::get_if<ValuePtr>(&object);
     if (value != nullptr) return static_cast<jlong>((*value)->estimate_own_bytes());
-    return std::holds_alternative<std::shared_ptr<Session>>(object) ? kModelWeight : 0;
+    const bool is_heavy = std::holds_alternative<std::shared_ptr<Session>>(object) ||
+                          std::holds_alternative<std::shared_ptr<Conversation>>(object);
+    return is_heavy ? kModelWeight : 0;
   });
 }
 

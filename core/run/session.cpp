@@ -148,6 +148,11 @@ void Session::check_destinations(const ValuePtr* inputs, const OutputSlot* outpu
     const Extent own = extent_of(&destination);
     for (std::size_t other = 0; other < taken.size(); ++other) {
       if (std::max(own.begin, taken[other].begin) >= std::min(own.end, taken[other].end)) continue;
+      const bool is_its_past = other < input_count && !port.overwrites.empty() &&
+                               signature_.inputs()[other].name == port.overwrites &&
+                               own.begin == taken[other].begin &&
+                               destination.shape() == inputs[other]->shape();
+      if (is_its_past) continue;
       throw refuse(other < input_count ? " is also an input. Alternate between two."
                                        : " is also another output's. Give each its own.");
     }

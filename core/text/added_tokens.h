@@ -18,8 +18,9 @@ class AddedTokens {
       : vocabulary_(vocabulary), ids_(fields), kinds_(fields) {}
 
   // Gives `take_id` the tokens in `text`, and `take_text` what lies between them with its position.
-  template <typename TakeId, typename TakeText>
-  void divide(std::string_view text, bool with_special, const TakeId& take_id,
+  // A special token stays text where `is_plain` says so of its start and end.
+  template <typename IsPlain, typename TakeId, typename TakeText>
+  void divide(std::string_view text, const IsPlain& is_plain, const TakeId& take_id,
               const TakeText& take_text) const {
     std::size_t taken = 0;
     std::size_t spaces_end = 0;
@@ -27,7 +28,7 @@ class AddedTokens {
       const auto [size, id] = ids_.longest(ids_.root(), {text.data() + at, text.size() - at});
       std::size_t start = at;
       at += std::max<std::size_t>(size, 1);
-      if (size == 0 || (!with_special && vocabulary_.has(id, TokenFlag::kSpecial))) continue;
+      if (size == 0 || (vocabulary_.has(id, TokenFlag::kSpecial) && is_plain(start, at))) continue;
       std::size_t end = at;
       if (vocabulary_.has(id, TokenFlag::kSingleWord) &&
           (is_before(kLetter, text, start) || is_at(kLetter, text, end))) {

@@ -45,7 +45,8 @@ struct TextTask::Parts {
       : table(session.take_tokenizer_table()),
         padding{static_cast<std::int64_t>(count_in(description["pad_id"])),
                 description["padding_side"].text == "left", 0},
-        inputs(description, session.signature(), padding) {
+        inputs(description, session.signature(), padding),
+        generation(description["generation"]) {
     if (!table) throw Error(ErrorCode::kInternal, "The load opened no tokenizer's table.");
     tokenizer = open_tokenizer(*table, description["fingerprint"].text);
     defaults.max_tokens = count_in(description["max_tokens"]);
@@ -88,6 +89,7 @@ struct TextTask::Parts {
   EncodeOptions defaults;
   Padding padding;
   TokenInputs inputs;
+  Json generation;
   std::optional<SmallGraph> pooling;
   std::optional<Labelling> labelling;
   std::size_t output = 0;
@@ -101,6 +103,8 @@ TextTask::~TextTask() = default;
 const Tokenizer& TextTask::tokenizer() const { return *parts_->tokenizer; }
 
 std::size_t TextTask::max_tokens() const { return parts_->defaults.max_tokens; }
+
+const Json& TextTask::generation() const { return parts_->generation; }
 
 TokenBatch TextTask::encode(const std::vector<Text>& texts, const TextOptions& options) const {
   EncodeOptions how = parts_->defaults;

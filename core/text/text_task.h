@@ -41,6 +41,8 @@ class TextTask {
   const Tokenizer& tokenizer() const;
   // Zero if the model has no limit.
   std::size_t max_tokens() const;
+  // What core/generation needs to know of the model. Empty unless it generates text.
+  const Json& generation() const;
   TokenBatch encode(const std::vector<Text>& texts, const TextOptions& options) const;
 
   // These end the reservation, also when they fail. `options` may be null.

@@ -80,8 +80,9 @@ struct Tokenizer::Parts {
   }
 
   // Only the first `needed` ids are right.
-  TokenIds ids_of(std::string_view text, bool with_special, std::size_t needed = SIZE_MAX) const {
-    if (!is_well_formed(text)) return ids_of(well_formed(text), with_special, needed);
+  TokenIds ids_of(std::string_view text, const std::vector<TextSpan>& plain,
+                  std::size_t needed = SIZE_MAX) const {
+    if (!is_well_formed(text)) return ids_of(well_formed(text), plain, needed);
     TokenIds ids;
     const std::unique_ptr<WordEncoder> encoder = model->encoder();
     Rewriter::Buffers normalized;
@@ -90,13 +91,24 @@ struct Tokenizer::Parts {
     const Splitter::Take take_word = [&](std::string_view word) {
       if (ids.size() < needed) encoder->append(word, ids);
     };
-    raw_tokens.divide(text, with_special, take_id, [&](std::string_view part, std::size_t start) {
+    const auto is_plain = [&](std::size_t begin, std::size_t end) {
+      return std::any_of(plain.begin(), plain.end(), [&](const TextSpan& span) {
+        return std::max(begin, span.begin) < std::min(end, span.end);
+      });
+    };
+    raw_tokens.divide(text, is_plain, take_id, [&](std::string_view part, std::size_t start) {
       const std::size_t limit = growth_limit(part.size());
       const auto take_piece = [&](std::string_view piece, std::size_t offset) {
         splitter.split({piece, start + offset == 0, limit}, rewritten, take_word);
       };
-      normalized_tokens.divide(normalizer.apply({part, start == 0, limit}, normalized),
-                               with_special, take_id, take_piece);
+      const std::string_view normal = normalizer.apply({part, start == 0, limit}, normalized);
+      // Where the normalizer has moved positions, only the whole part's are known.
+      const bool has_positions = plain.empty() || normal == part;
+      const auto is_plain_here = [&](std::size_t begin, std::size_t end) {
+        return has_positions ? is_plain(start + begin, start + end)
+                             : is_plain(start, start + part.size());
+      };
+      normalized_tokens.divide(normal, is_plain_here, take_id, take_piece);
     });
     return ids;
   }
@@ -138,9 +150,9 @@ Encoding Tokenizer::encode(std::string_view text, std::optional<std::string_view
   }
   // How a pair is cut depends on both whole lengths.
   const bool keeps_start = options.max_tokens > 0 && !options.truncates_left && !pair;
-  std::array<TokenIds, 2> texts{parts_->ids_of(text, options.match_special_tokens,
-                                               keeps_start ? options.max_tokens : SIZE_MAX)};
-  if (pair) texts[1] = parts_->ids_of(*pair, options.match_special_tokens);
+  std::array<TokenIds, 2> texts{
+      parts_->ids_of(text, options.plain_spans, keeps_start ? options.max_tokens : SIZE_MAX)};
+  if (pair) texts[1] = parts_->ids_of(*pair, options.plain_spans);
   if (options.max_tokens > 0) truncate(texts, options.max_tokens - special, options.truncates_left);
 
   Encoding result;

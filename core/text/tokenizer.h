@@ -10,11 +10,17 @@
 
 namespace sdkgen_core {
 
+// Positions in a text's bytes.
+struct TextSpan {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+};
+
 struct EncodeOptions {
   // Puts the model's own tokens around the text, such as [CLS] and [SEP].
   bool add_special_tokens = true;
-  // Whether a special token's spelling inside the text becomes that token, or stays text.
-  bool match_special_tokens = true;
+  // A special token's spelling becomes that token, unless a part of it lies in one of these.
+  std::vector<TextSpan> plain_spans;
   // With the special tokens. Zero is no limit. Of a pair, the longer text is cut first.
   std::size_t max_tokens = 0;
   // Cuts the start of a text that is too long, and not its end.

@@ -78,6 +78,10 @@ std::size_t Signature::index_of(const std::string& symbol) {
 Port Signature::parse(std::string name, std::string_view declaration) {
   Port port;
   port.name = std::move(name);
+  if (const std::size_t at = declaration.find('@'); at != std::string_view::npos) {
+    port.overwrites = percent_decoded(declaration.substr(at + 1));
+    declaration = declaration.substr(0, at);
+  }
   port.type = declaration.substr(0, declaration.find_first_of("[="));
   port.element = element_type_named(port.type);
   port.is_required = declaration.find('=') == std::string_view::npos;

@@ -30,6 +30,8 @@ struct Port {
   // Empty if even the rank is unknown.
   std::optional<std::vector<Dimension>> shape;
   bool is_required = true;
+  // For an output, the input whose tensor it may be written into. Empty if there is none.
+  std::string overwrites;
 };
 
 // The inputs and outputs that an SDK was generated for.
@@ -44,7 +46,8 @@ class Signature {
   bool is_any() const { return is_any_; }
 
   // A declaration is a type, then any shape, then "=" for an input that may be left out, as in
-  // "float32[batch,?,384]=". The names of dimensions are percent-encoded.
+  // "float32[batch,?,384]=". An output may end in "@" and the input that it can overwrite. Names
+  // are percent-encoded.
   void add_input(std::string name, std::string_view declaration);
   void add_output(std::string name, std::string_view declaration);
 

@@ -32,6 +32,8 @@ class TaskHolder {
   }
 
  protected:
+  const std::shared_ptr<Session> &session() const { return session_; }
+
   std::shared_ptr<const Task> task() const {
     const std::scoped_lock lock(mutex_);
     if (!task_) throw Error(ErrorCode::kClosed, "The model is closed.");

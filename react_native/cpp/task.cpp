@@ -17,7 +17,7 @@ class Task::Listener : public facebook::react::LongLivedObject {
         cancellation_(std::move(cancellation)) {}
   ~Listener() override { cancellation_->cancel(); }
 
-  void tell(const jsi::Object& event) const { function_.call(runtime_, event); }
+  void tell(const jsi::Value& event) const { function_.call(runtime_, event); }
 
  private:
   jsi::Function function_;
@@ -46,16 +46,20 @@ jsi::Object Task::start(jsi::Runtime& js, std::shared_ptr<facebook::react::CallI
   });
 }
 
-void Task::report_progress(LoadStage stage, std::uint64_t done, std::uint64_t total) const {
+void Task::report(Result event) const {
   if (listener_.expired()) return;
-  invoker_->invokeAsync([=, weak = listener_](jsi::Runtime& js) {
-    const auto listener = weak.lock();
-    if (!listener) return;
+  invoker_->invokeAsync([weak = listener_, event = std::move(event)](jsi::Runtime& js) {
+    if (const auto listener = weak.lock()) listener->tell(event(js));
+  });
+}
+
+void Task::report_progress(LoadStage stage, std::uint64_t done, std::uint64_t total) const {
+  report([=](jsi::Runtime& js) {
     jsi::Object event(js);
     event.setProperty(js, "stage", static_cast<int>(stage));
     event.setProperty(js, "done", static_cast<double>(done));
     event.setProperty(js, "total", static_cast<double>(total));
-    listener->tell(event);
+    return event;
   });
 }
 

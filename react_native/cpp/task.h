@@ -26,6 +26,8 @@ class Task {
                            jsi::Function listener, const std::function<Work()>& prepare);
 
   const std::shared_ptr<Cancellation>& cancellation() const { return cancellation_; }
+  // Gives the listener what `event` makes.
+  void report(Result event) const;
   void report_progress(LoadStage stage, std::uint64_t done, std::uint64_t total) const;
 
  private:

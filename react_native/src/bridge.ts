@@ -1,6 +1,6 @@
 // Calls into the native module, and turns its replies into values and errors.
 
-import { ModelError } from './errors';
+import { isObject, ModelError } from './errors';
 import linked, { type Spec } from './NativeSdkgenModule';
 import { ERROR_CODES, LOAD_STAGE, type LoadStage } from './tables';
 
@@ -18,7 +18,13 @@ export type WireValue<Data> =
   | null;
 
 type Reply = { value: unknown } | { code: number; message: string };
-type TaskEvent = Reply | { stage: number; done: number; total: number };
+type Start = (listener: (event: unknown) => void) => object;
+
+interface Progress {
+  stage: number;
+  done: number;
+  total: number;
+}
 
 /** A total of zero is unknown. */
 export type ProgressListener = (stage: LoadStage, done: number, total: number) => void;
@@ -51,13 +57,15 @@ export function memberAt<T>(members: readonly T[], index: number): T {
   return member;
 }
 
-/** Starts a native task and waits until it has ended, also when it is aborted. */
-export async function perform(
-  start: (listener: (event: object) => void) => object,
-  signal?: AbortSignal,
-  onProgress?: ProgressListener,
-): Promise<unknown> {
-  if (signal?.aborted) throw new ModelError('CANCELLED', 'Cancelled.');
+/**
+ * Starts a native task and waits until it has ended, also when it is aborted. `onEvent` gets what
+ * the task reports before its reply. If it throws, the task is cancelled.
+ */
+export async function follow(
+  start: Start,
+  signal: AbortSignal | undefined,
+  onEvent: (event: never) => void,
+): Promise<{ reply: Reply; failures: unknown[] }> {
   const failures: unknown[] = [];
   let finish: (reply: Reply) => void;
   const finished = new Promise<Reply>((resolve) => (finish = resolve));
@@ -67,13 +75,12 @@ export async function perform(
     native().cancel(task);
   }
 
-  function listen(object: object): void {
-    const event = object as TaskEvent;
-    if (!('stage' in event)) {
-      finish(event);
+  function listen(event: unknown): void {
+    if (isObject(event) && !('stage' in event)) {
+      finish(event as Reply);
     } else if (failures.length === 0) {
       try {
-        onProgress?.(memberAt(LOAD_STAGE, event.stage), event.done, event.total);
+        onEvent(event as never);
       } catch (failure) {
         failures.push(failure);
         cancel();
@@ -84,6 +91,19 @@ export async function perform(
   signal?.addEventListener('abort', cancel);
   const reply = await finished;
   signal?.removeEventListener('abort', cancel);
+  return { reply, failures };
+}
+
+/** The result of a native task. It fails as cancelled if it is aborted. */
+export async function perform(
+  start: Start,
+  signal?: AbortSignal,
+  onProgress?: ProgressListener,
+): Promise<unknown> {
+  if (signal?.aborted) throw new ModelError('CANCELLED', 'Cancelled.');
+  const { reply, failures } = await follow(start, signal, ({ stage, done, total }: Progress) => {
+    onProgress?.(memberAt(LOAD_STAGE, stage), done, total);
+  });
   // The work may have ended before it saw the cancellation. The caller is told the same.
   if (signal?.aborted) failures.push(new ModelError('CANCELLED', 'Cancelled.'));
   if (failures.length === 0) return unwrap(reply);

@@ -68,6 +68,15 @@ const asSize = upTo(Number.MAX_SAFE_INTEGER);
 export const flag = single(asDigit);
 export const count = single(upTo(2 ** 31 - 1));
 export const size = single(asSize);
+export const integer = single((value, option) =>
+  Number.isSafeInteger(value) ? String(value) : refuse(option, 'a whole number', value),
+);
+/** It travels as its bits. */
+export const float = single((value, option) =>
+  typeof value === 'number'
+    ? String(new Int32Array(Float32Array.of(value).buffer)[0])
+    : refuse(option, 'a number', value),
+);
 export const text = single(asText);
 export const texts = list(text);
 export const textsByName = entries(asText);

@@ -17,6 +17,8 @@ def default_of(option: Option, spell: SpellMember) -> str | None:
         return spell(option.enum.member(str(option.default)))
     if isinstance(option.default, bool):
         return "on" if option.default else "off"
+    if option.type == "number":
+        return f"{option.default:g}"
     if option.type == "size":
         return format_size(int(option.default)).replace(".0 ", " ")
     return f"`{option.default}`" if option.type == "text" else str(option.default)

@@ -10,9 +10,7 @@ from sdkgen.codegen.sdk import Sdk
 from sdkgen.codegen.templates import environment_for, override_error
 from sdkgen.resources import ROOT
 from sdkgen.schema.element_types import ELEMENT_TYPES
-from sdkgen.schema.enums import ENUMS
 from sdkgen.schema.error_codes import ERROR_CODES
-from sdkgen.schema.options import OPTION_GROUPS
 from sdkgen.schema.providers import PROVIDERS
 from sdkgen.schema.sources import SOURCE_KINDS
 from sdkgen.tasks.spec import FEATURES
@@ -24,9 +22,7 @@ Filters = Mapping[str, Callable[..., object]]
 
 _TABLES = {
     "element_types": ELEMENT_TYPES,
-    "enums": tuple(ENUMS.values()),
     "error_codes": ERROR_CODES,
-    "option_groups": OPTION_GROUPS,
     "providers": tuple(PROVIDERS.values()),
     "source_kinds": SOURCE_KINDS,
 }
@@ -49,7 +45,9 @@ class Renderer:
         """`filters` are those of the targets. `targets.renderer_for` gives them all."""
         self.sdk = sdk
         self._environment = environment_for(sdk.templates)
-        self._environment.globals.update(_TABLES, sdk=sdk)
+        self._environment.globals.update(
+            _TABLES, sdk=sdk, enums=sdk.enums, option_groups=sdk.option_groups
+        )
         self._environment.filters.update({**_SHARED_FILTERS, **filters})
         # The names under which the plain sources compile as they are.
         self._renames = {

@@ -11,7 +11,8 @@ from sdkgen.codegen.members import Member, members_of
 from sdkgen.codegen.packaging import Packaging
 from sdkgen.errors import BadInputError
 from sdkgen.model.spec import ModelSpec, Port
-from sdkgen.schema.options import OptionValues
+from sdkgen.schema.enums import ENUMS, Enum
+from sdkgen.schema.options import OPTION_GROUPS, OptionGroup, OptionValues
 from sdkgen.suggestions import suggestion
 from sdkgen.tasks.descriptions import picture_description, text_description
 from sdkgen.tasks.spec import Tasks
@@ -49,6 +50,11 @@ _TASK_CLASSES = (
     "TaskCalls",
     "TextCalls",
     "TextNative",
+)
+_GENERATION_CLASSES = (
+    *("Conversation", "GenerationOptions", "GenerationResult", "Reply", "StopReason"),
+    *("TextListener", "Turn", "GenerationBridge", "GenerationNative"),
+    *("Collections", "ConversationOptions", "StreamOptions"),
 )
 
 
@@ -156,6 +162,14 @@ class Sdk:
         return model.name + Path(own).suffix if is_shared else own
 
     @property
+    def enums(self) -> list[Enum]:
+        return [enum for enum in ENUMS.values() if enum.feature in (None, *self.features)]
+
+    @property
+    def option_groups(self) -> list[OptionGroup]:
+        return [group for group in OPTION_GROUPS if group.feature in (None, *self.features)]
+
+    @property
     def namespace(self) -> str:
         return f"{self.name.lower()}_core"
 
@@ -198,7 +212,9 @@ def plan_sdk(
         )
     features = frozenset[str]().union(*(model.tasks.features for model in classes))
     if features:
-        _refuse_task_classes(classes)
+        _refuse_task_classes(classes, _TASK_CLASSES)
+    if "generation" in features:
+        _refuse_task_classes(classes, _GENERATION_CLASSES)
     return Sdk(
         sdk_name,
         names.check_package(package),
@@ -210,8 +226,8 @@ def plan_sdk(
     )
 
 
-def _refuse_task_classes(models: Iterable[ModelClass]) -> None:
-    taken = {name.lower(): name for name in _TASK_CLASSES}
+def _refuse_task_classes(models: Iterable[ModelClass], own_names: Iterable[str]) -> None:
+    taken = {name.lower(): name for name in own_names}
     for model in models:
         if own := taken.get(model.name.lower()):
             raise BadInputError(

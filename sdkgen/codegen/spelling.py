@@ -22,7 +22,8 @@ def declaration(port: Port) -> str:
     text = _bare_type(port.type)
     if isinstance(port.type, TensorType) and port.type.shape is not None:
         text += f"[{','.join(map(_dimension, port.type.shape))}]"
-    return f"{text}=" if port.is_optional else text
+    text += "=" if port.is_optional else ""
+    return text if port.overwrites is None else f"{text}@{quote(port.overwrites, safe='')}"
 
 
 def _bare_type(value_type: ValueType) -> str:

@@ -1,12 +1,14 @@
 """From a model file to its ModelSpec."""
 
 from collections.abc import Container, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from onnx import GraphProto, TensorProto, TensorShapeProto, TypeProto, ValueInfoProto
 
 from sdkgen.errors import BadInputError
 from sdkgen.model import ort_format
+from sdkgen.model.in_place import overwritten_inputs
 from sdkgen.model.inference import infer_outputs
 from sdkgen.model.limits import LIMITS
 from sdkgen.model.outline import HEAD_SIZE, damaged, is_ort_format, open_file
@@ -60,7 +62,13 @@ def _spec(
     inputs = [value for value in graph.input if has_defaults or value.name not in stored]
     if not outputs:
         raise damaged(path, "its graph has no output")
-    return ModelSpec(path.name, _ports(path, inputs, stored), _ports(path, outputs, ()), files)
+    overwritten = overwritten_inputs(graph)
+    return ModelSpec(
+        path.name,
+        _ports(path, inputs, stored),
+        tuple(replace(p, overwrites=overwritten.get(p.name)) for p in _ports(path, outputs, ())),
+        files,
+    )
 
 
 def _ports(

@@ -58,6 +58,8 @@ class Port:
     name: str
     type: ValueType
     has_default: bool = False
+    overwrites: str | None = None
+    """For an output, the input whose tensor it may be written into."""
 
     @property
     def is_optional(self) -> bool:

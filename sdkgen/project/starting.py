@@ -119,5 +119,8 @@ def _key(name: str) -> str:
 def _toml(value: object, folder: Path) -> str:
     if isinstance(value, Path):
         value = _relative(value, folder)
+    if isinstance(value, dict):
+        pairs = (f"{_key(key)} = {_toml(item, folder)}" for key, item in value.items())
+        return f"{{ {', '.join(pairs)} }}"
     # TOML's strings and arrays are JSON's, except that it allows no raw DEL.
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

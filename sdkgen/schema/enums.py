@@ -22,6 +22,8 @@ class Enum:
     name: str
     summary: str
     members: tuple[EnumMember, ...]
+    feature: str | None = None
+    """Only an SDK that has this feature declares it."""
 
     @property
     def words(self) -> tuple[str, ...]:
@@ -32,6 +34,11 @@ class Enum:
 
 
 ENUMS = {
-    name: Enum(name, row["summary"], tuple(EnumMember(*pair) for pair in row["members"].items()))
+    name: Enum(
+        name,
+        row["summary"],
+        tuple(EnumMember(*pair) for pair in row["members"].items()),
+        row.get("feature"),
+    )
     for name, row in read_table("enums").items()
 }

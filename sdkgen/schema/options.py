@@ -1,4 +1,4 @@
-"""The options of a load and of a run."""
+"""The options of a load, of a run and of generating text."""
 
 import re
 from collections.abc import Collection, Iterator, Mapping
@@ -15,7 +15,15 @@ OptionValues = Mapping[str, Any]
 """By the options' names, as sdkgen.toml has them: an enum's member or a provider is its word."""
 
 # The types whose rows must give a default, with the default's own type.
-_SCALARS: dict[str, type] = {"flag": bool, "opt_in": bool, "count": int, "size": int, "enum": str}
+_SCALARS: dict[str, type] = {
+    "flag": bool,
+    "opt_in": bool,
+    "count": int,
+    "size": int,
+    "seed": int,
+    "number": float,
+    "enum": str,
+}
 _TEXTS = ("text", "texts", "texts_by_name", "sizes_by_name", "providers")
 _APP_ONLY = ("folder", "listener", "cancellation", "executor")
 
@@ -27,7 +35,7 @@ class Option:
     name: str
     type: str
     summary: str
-    default: bool | int | str | None = None
+    default: bool | float | str | None = None
     default_on_arm32: bool | int | str | None = None
     default_in_words: str | None = None
     inherits: bool = False
@@ -63,6 +71,8 @@ class OptionGroup:
     name: str
     summary: str
     options: Mapping[str, Option]
+    feature: str | None = None
+    """Only an SDK that has this feature declares it."""
 
     def available_in(self, form: Form) -> list[Option]:
         return [option for option in self.options.values() if form not in option.not_in]
@@ -89,20 +99,24 @@ def _mistakes(option: Option, is_load: bool) -> Iterator[str]:
             yield f"its default must be one of {', '.join(option.enum.words)}"
 
 
-def read_groups(table: Mapping[str, Any]) -> tuple[OptionGroup, OptionGroup]:
+def read_groups(table: Mapping[str, Any]) -> tuple[OptionGroup, OptionGroup, OptionGroup]:
     groups = {
         group: {name: Option(name, **row) for name, row in rows.items()}
         for group, rows in table.items()
     }
     for group, options in groups.items():
         for name, option in options.items():
-            unknown = [] if group in ("load", "run") else ["it must be under load or run"]
+            is_known = group in ("load", "run", "generation")
+            unknown = [] if is_known else ["it must be under load, run or generation"]
             if mistakes := [*unknown, *_mistakes(option, is_load=group == "load")]:
                 raise ValueError(f"[{group}.{name}] in options.toml: {mistakes[0]}.")
     return (
         OptionGroup("LoadOptions", "How to load a model.", groups["load"]),
         OptionGroup("RunOptions", "How to run a model once.", groups["run"]),
+        OptionGroup(
+            "GenerationOptions", "How to generate text.", groups["generation"], "generation"
+        ),
     )
 
 
-OPTION_GROUPS = LOAD_OPTIONS, RUN_OPTIONS = read_groups(read_table("options"))
+OPTION_GROUPS = LOAD_OPTIONS, RUN_OPTIONS, GENERATION_OPTIONS = read_groups(read_table("options"))

@@ -4,10 +4,12 @@ An SDK holds both the text and its reader, so this is no stored format.
 """
 
 import json
+from collections.abc import Mapping
+from dataclasses import asdict
 
 from sdkgen.tasks.answers import pooling_graph, scores_graph
 from sdkgen.tasks.pictures import describe_picture, picture_graphs
-from sdkgen.tasks.spec import Tasks
+from sdkgen.tasks.spec import Generation, Tasks
 
 
 def text_description(tasks: Tasks) -> str | None:
@@ -28,12 +30,14 @@ def text_description(tasks: Tasks) -> str | None:
         "truncation_side": text.truncation_side,
         "fixed_length": text.fixed_length,
         "fixed_batch": text.fixed_batch,
-        "inputs": {role: name for role, name in inputs.items() if name is not None},
+        "inputs": _without_none(inputs),
     }
     if embedding := tasks.embedding:
         description["embedding"] = {"output": embedding.output, "graph": pooling_graph(embedding)}
     if tasks.task == "text-classification":
         description |= _classification(tasks)
+    if tasks.generation:
+        description["generation"] = _generation(tasks.generation, inputs)
     return _json(description)
 
 
@@ -64,6 +68,23 @@ def _classification(tasks: Tasks) -> dict[str, object]:
             "labels": tasks.classification.labels,
         }
     }
+
+
+def _generation(generation: Generation, inputs: dict[str, str | None]) -> dict[str, object]:
+    """For core/generation."""
+    return {
+        "inputs": _without_none(inputs | {"branch": generation.branch}),
+        "output": generation.output,
+        "first_chunk": generation.first_chunk,
+        "later_chunk": generation.later_chunk,
+        "stop_tokens": generation.stop_tokens,
+        "chat": _without_none(asdict(generation.chat.format)) if generation.chat else {},
+        "cache": list(map(asdict, generation.cache)),
+    }
+
+
+def _without_none(table: Mapping[str, object]) -> dict[str, object]:
+    return {key: value for key, value in table.items() if value is not None}
 
 
 def _json(description: dict[str, object]) -> str:

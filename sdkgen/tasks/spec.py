@@ -1,12 +1,15 @@
 """A model's task, with every setting decided and checked against the model."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from sdkgen.schema.element_types import ElementType
 
-TaskName = Literal["image-classification", "text-embedding", "text-classification"]
+TaskName = Literal[
+    "image-classification", "text-embedding", "text-classification", "text-generation"
+]
 Side = Literal["left", "right"]
 Fit = Literal["stretch", "crop", "letterbox"]
 Filter = Literal["nearest", "bilinear", "bicubic"]
@@ -97,6 +100,65 @@ class Classification:
 
 
 @dataclass(frozen=True)
+class Slot:
+    """What a chat template puts before one kind of message, and what it cuts from it."""
+
+    before: str
+    trimmed_start: str = ""
+    """The characters that it strips from the start. So for the other two."""
+    trimmed_end: str = ""
+    starts_after: str = ""
+    """It drops this text and all before it, where a message has it."""
+    trimmed_after: str = ""
+
+
+@dataclass(frozen=True)
+class ChatFormat:
+    """A chat template without Jinja."""
+
+    first_message: Slot
+    reply: Slot
+    later_message: Slot
+    ending: str
+    """It follows the last message, and asks for a reply."""
+    system: Slot | None = None
+    """None if the template takes no system prompt. So is `message_after_system`."""
+    message_after_system: Slot | None = None
+
+
+@dataclass(frozen=True)
+class Chat:
+    template: str
+    """The Jinja text."""
+    variables: Mapping[str, str | bool | int]
+    format: ChatFormat
+
+
+@dataclass(frozen=True)
+class CacheTensor:
+    """One layer's keys or values, of the shape [*rows, tokens, width]."""
+
+    past: str
+    present: str
+    rows: tuple[int, ...]
+    width: int
+
+
+@dataclass(frozen=True)
+class Generation:
+    output: str
+    cache: tuple[CacheTensor, ...]
+    """Empty for a model that reads the whole text again for each token."""
+    branch: str | None
+    """The input that tells a merged model whether there is a past."""
+    first_chunk: int
+    """The most tokens in a run without a past."""
+    later_chunk: int
+    stop_tokens: tuple[int, ...]
+    chat: Chat | None
+
+
+@dataclass(frozen=True)
 class Tasks:
     """A model may have a tokenizer or picture inputs and still no task."""
 
@@ -106,12 +168,18 @@ class Tasks:
     """An image-classification model has exactly one."""
     embedding: Embedding | None = None
     classification: Classification | None = None
+    generation: Generation | None = None
 
     @property
     def features(self) -> frozenset[str]:
         """The optional folders of sources that the model's class needs."""
-        used = {"text": self.text, "image": self.pictures, "tasks": self.text or self.pictures}
+        used = {
+            "text": self.text,
+            "image": self.pictures,
+            "tasks": self.text or self.pictures,
+            "generation": self.generation,
+        }
         return frozenset(name for name, is_used in used.items() if is_used)
 
 
-FEATURES = frozenset({"tasks", "text", "image"})
+FEATURES = frozenset({"tasks", "text", "image", "generation"})

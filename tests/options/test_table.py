@@ -22,11 +22,13 @@ from sdkgen.schema.options import OPTION_GROUPS, read_groups
         ("load.a", 'type = "text", names = { project = "b" }', "java, objc and typescript"),
         ("load.a", 'type = "folder"', "not_in must have project"),
         ("load.warmUp", 'type = "text"', "snake_case"),
-        ("loading.a", 'type = "text"', "under load or run"),
+        ("loading.a", 'type = "text"', "under load, run or generation"),
     ],
 )
 def test_a_wrong_row_is_named(key, row, words):
-    table = {"load": {}, "run": {}} | tomllib.loads(f'{key} = {{ summary = "New.", {row} }}')
+    table = {"load": {}, "run": {}, "generation": {}} | tomllib.loads(
+        f'{key} = {{ summary = "New.", {row} }}'
+    )
 
     with pytest.raises(ValueError, match=rf"\[{key}\] in options.toml: .*{words}"):
         read_groups(table)

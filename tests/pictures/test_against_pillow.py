@@ -84,10 +84,20 @@ def at_own_size(pixels, **more):
 @settings(max_examples=500)
 @given(pixels=any_pixels(), wanted=any_input())
 def test_any_picture_into_any_input(preparer, pixels, wanted):
-    # A cubic can enlarge one level to two.
-    most = 2 if pixels.format in ROUNDED_FORMATS else 0
+    same_in_rgb = pixels
+    # A cubic enlarges a difference of one level, so rounding to RGB is held on its own.
+    if pixels.format in ROUNDED_FORMATS:
+        stored = replace(pixels, orientation=1, rotation=0, is_mirrored=False)
+        whole = at_own_size(stored, background=wanted.background)
+        assert levels_apart(preparer, stored, whole).max() <= 1
+        rgb = Image.fromarray(preparer.prepare(stored, whole).tensor)
+        turn = {name: getattr(pixels, name) for name in ("orientation", "rotation", "is_mirrored")}
+        same_in_rgb = pixels_of(rgb, "RGB", **turn)
 
-    assert levels_apart(preparer, pixels, wanted).max() <= most
+    tensor = preparer.prepare(pixels, wanted).tensor
+
+    expected = reference_input(picture_of(same_in_rgb), wanted)
+    np.testing.assert_array_equal(tensor, expected, strict=True)
 
 
 @pytest.mark.parametrize("format", ["RGB", "601-full"])

@@ -18,7 +18,7 @@ from tests.rigs import models
 from tests.rigs.native.core import core_sources
 
 LAYERS = ("tables", "base", "onnx", "runtime", "values", "cache", "source", "load", "run")
-LAYERS += ("tasks", "text", "image")
+LAYERS += ("tasks", "text", "image", "generation")
 
 
 def wrong_includes(sources):

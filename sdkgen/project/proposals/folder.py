@@ -54,3 +54,8 @@ class Surroundings:
         if not isinstance(document := read_json(path), dict):
             raise BadInputError(f"{path} holds no JSON object. Download it again.")
         return {key: value for key, value in document.items() if value is not None}
+
+    def genai_model(self) -> dict[str, Any]:
+        """What onnxruntime-genai's builder leaves in place of config.json."""
+        model = self.table("genai_config.json").get("model")
+        return model if isinstance(model, dict) else {}

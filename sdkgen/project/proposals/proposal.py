@@ -12,6 +12,7 @@ from sdkgen.model.spec import ModelSpec
 from sdkgen.project.proposals import pictures, text
 from sdkgen.project.proposals.embedding import embedding_settings
 from sdkgen.project.proposals.folder import Surroundings
+from sdkgen.project.proposals.generation import generation_settings, is_language_model
 from sdkgen.project.tasks.answers import EMBEDDING_OUTPUTS, FLOATS, LOGITS
 from sdkgen.project.tasks.labels import labels_in
 from sdkgen.project.tasks.ports import Ports
@@ -47,7 +48,8 @@ def propose(model: Path, spec: ModelSpec, task: str | None) -> Settings:
 def mention_task(model: Path, spec: ModelSpec) -> None:
     """For a model that was named as a file, and so gets no task unasked."""
     files = Surroundings(model)
-    if files.find("config.json") and (task := _Proposer(files, Ports(spec, {})).likely_task()):
+    has_config = files.find("config.json") or files.genai_model()
+    if has_config and (task := _Proposer(files, Ports(spec, {})).likely_task()):
         notice(
             printable(f"{model.name} could do {task}. To set that up, add --task {task} --force.")
         )
@@ -62,6 +64,8 @@ class _Proposer:
         """By the ports, since config.json does not say for which task a model was exported."""
         spec = self.ports.spec
         inputs = {port.name for port in spec.inputs if not port.is_optional}
+        if USUAL_INPUTS["ids"] in inputs and is_language_model(self.files, self.ports):
+            return "text-generation"
         takes_text = USUAL_INPUTS["ids"] in inputs and inputs <= set(USUAL_INPUTS.values())
         with suppress(BadInputError):
             if len(self.ports.output(LOGITS, (), LOGITS, FLOATS).shape or ()) == 2:
@@ -81,6 +85,9 @@ class _Proposer:
         if "positions" in roles:
             text.refuse_shifted_positions(self.files)
         settings: Settings = {"task": task, "text": text.text_settings(self.files) | roles}
+        if task == "text-generation":
+            tokenizer = settings["text"]["tokenizer"]
+            return settings | {"generation": generation_settings(self.files, self.ports, tokenizer)}
         ids = self.ports.input(USUAL_INPUTS["ids"], "text.ids", ("int64", "int32"))
         if ids.shape and (fixed_length := ids.shape[-1]):
             limit = settings["text"]["max_tokens"] or fixed_length

@@ -20,6 +20,7 @@ _OVERRIDES = {
     },
     ("pre_tokenizer", "ByteLevel"): {"add_prefix_space": "add_prefix_space"},
 }
+_SPECIAL_ROLES = ("bos", "eos", "unk", "sep", "pad", "cls", "mask")
 _SAVING_ADVICE = (
     f"transformers writes the right {FILE_NAME} with "
     "AutoTokenizer.from_pretrained(NAME).save_pretrained(FOLDER)."
@@ -29,15 +30,27 @@ _SAVING_ADVICE = (
 def text_settings(files: Surroundings) -> dict[str, Any]:
     if (tokenizer := files.find(FILE_NAME)) is None:
         raise BadInputError(f"There is no {FILE_NAME} beside the model. {_SAVING_ADVICE}")
-    config = files.table("special_tokens_map.json") | files.table("tokenizer_config.json")
+    config = _config(files)
     _refuse_overrides(files.table(FILE_NAME), config)
     settings = {"tokenizer": tokenizer, "max_tokens": _max_tokens(files)}
-    pad_token = config.get("pad_token")
-    if pad_token is not None:
-        settings["pad_token"] = (
-            pad_token.get("content") if isinstance(pad_token, dict) else pad_token
-        )
+    if (pad_token := special_tokens(files).get("pad_token")) is not None:
+        settings["pad_token"] = pad_token
     return settings | {key: config.get(key, "right") for key in ("padding_side", "truncation_side")}
+
+
+def special_tokens(files: Surroundings) -> dict[str, Any]:
+    """Their spellings, under the names that a chat template knows them by."""
+    config = _config(files)
+    tokens = {f"{role}_token": config.get(f"{role}_token") for role in _SPECIAL_ROLES}
+    return {
+        name: token.get("content") if isinstance(token, dict) else token
+        for name, token in tokens.items()
+        if token is not None
+    }
+
+
+def _config(files: Surroundings) -> dict[str, Any]:
+    return files.table("special_tokens_map.json") | files.table("tokenizer_config.json")
 
 
 def _refuse_overrides(tokenizer: dict[str, Any], config: dict[str, Any]) -> None:
@@ -70,6 +83,9 @@ def _max_tokens(files: Surroundings) -> int:
         positions -= 2
     limits = (
         positions,
+        # Past it, LongRoPE turns all positions differently, which makes a cache wrong.
+        model.get("original_max_position_embeddings"),
+        files.genai_model().get("context_length"),
         files.table("tokenizer_config.json").get("model_max_length"),
         files.table("sentence_bert_config.json").get("max_seq_length"),
     )

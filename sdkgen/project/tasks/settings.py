@@ -64,6 +64,18 @@ class ClassificationSettings(Table):
     labels: Annotated[Path | list[str] | None, PlainValidator(_labels)] = None
 
 
+class GenerationSettings(Table):
+    output: str | None = None
+    stop_tokens: list[str] = Field([])
+    chat_template: Location | None = None
+    template_variables: dict[str, str | bool | int] = Field({})
+    past: str = "past_key_values"
+    present: str = "present"
+    head_size: Annotated[int, Field(gt=0)] | None = None
+    prompt_chunk: Annotated[int, Field(gt=0, lt=1 << 31)] | None = None
+    one_at_a_time: bool | None = None
+
+
 class TaskSettings(Table):
     """The part of a model's table that is about pictures, text and answers."""
 
@@ -72,3 +84,4 @@ class TaskSettings(Table):
     images: dict[str, PictureSettings] = Field({})
     embedding: EmbeddingSettings = EmbeddingSettings()
     classification: ClassificationSettings = ClassificationSettings()
+    generation: GenerationSettings = GenerationSettings()

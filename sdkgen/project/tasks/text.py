@@ -5,8 +5,8 @@ from dataclasses import replace
 from sdkgen.errors import BadInputError
 from sdkgen.project.tasks.ports import Ports, Tensor
 from sdkgen.project.tasks.settings import TextSettings
-from sdkgen.tasks.spec import TABLE_SUFFIX, TextInput
-from sdkgen.tasks.tokenizer.facts import TokenizerFacts, fingerprint, read_facts
+from sdkgen.tasks.spec import TABLE_SUFFIX, TaskName, TextInput
+from sdkgen.tasks.tokenizer.facts import TokenizerFacts, fingerprint
 
 USUAL_INPUTS = {
     "ids": "input_ids",
@@ -14,11 +14,13 @@ USUAL_INPUTS = {
     "type_ids": "token_type_ids",
     "positions": "position_ids",
 }
+TEXT_TASKS = ("text-embedding", "text-classification", "text-generation")
 _USUAL_PAD_TOKENS = ("[PAD]", "<pad>")
 
 
-def plan_text(settings: TextSettings, ports: Ports, *, has_task: bool) -> TextInput:
-    facts = read_facts(settings.tokenizer)
+def plan_text(
+    settings: TextSettings, facts: TokenizerFacts, ports: Ports, task: TaskName | None
+) -> TextInput:
     text = TextInput(
         settings.tokenizer,
         ports.spec.file_name + TABLE_SUFFIX,
@@ -28,8 +30,8 @@ def plan_text(settings: TextSettings, ports: Ports, *, has_task: bool) -> TextIn
         settings.padding_side,
         settings.truncation_side,
     )
-    if has_task:
-        text = _with_inputs(text, settings, ports)
+    if task in TEXT_TASKS:
+        text = _with_inputs(text, settings, ports, is_one_run=task != "text-generation")
     elif named := USUAL_INPUTS.keys() & settings.model_fields_set:
         raise BadInputError(f"text.{min(named)} is only for a text task. Set task, or remove it.")
     if 0 < text.max_tokens <= facts.added_to_a_text:
@@ -52,7 +54,9 @@ def _pad_id(settings: TextSettings, facts: TokenizerFacts) -> int:
     return facts.ids[settings.pad_token]
 
 
-def _with_inputs(text: TextInput, settings: TextSettings, ports: Ports) -> TextInput:
+def _with_inputs(
+    text: TextInput, settings: TextSettings, ports: Ports, *, is_one_run: bool
+) -> TextInput:
     present = {port.name for port in ports.spec.inputs}
     inputs: dict[str, Tensor] = {}
     for role, usual in USUAL_INPUTS.items():
@@ -63,19 +67,20 @@ def _with_inputs(text: TextInput, settings: TextSettings, ports: Ports) -> TextI
     if len(set(names.values())) < len(names):
         raise BadInputError(f"text gives one input two roles: {names}. Name each input once.")
     batch, length = (size or 0 for size in inputs["ids"].shape or (None, None))
-    if settings.max_tokens is None and not length:
+    limit = length if is_one_run else 0
+    if settings.max_tokens is None and not limit:
         raise BadInputError(
             "Set text.max_tokens to the most tokens that the model takes, such as 512, "
             "or to 0 if it has no limit."
         )
-    if length and text.max_tokens > length:
+    if limit and text.max_tokens > limit:
         raise BadInputError(
             f"text.max_tokens is {text.max_tokens}, and the model takes exactly {length} tokens. "
             "Lower it, or leave it out."
         )
     return replace(
         text,
-        max_tokens=text.max_tokens or length,
+        max_tokens=text.max_tokens or limit,
         ids=names["ids"],
         mask=names.get("mask"),
         type_ids=names.get("type_ids"),

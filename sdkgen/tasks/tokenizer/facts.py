@@ -15,6 +15,8 @@ class TokenizerFacts:
     ids: dict[str, int]
     added_to_a_text: int
     """How many special tokens it puts around one text."""
+    normalized_special_tokens: tuple[str, ...]
+    """Those that it looks for only after a normalizer has rewritten the text."""
 
 
 def open_tokenizer(path: Path) -> Tokenizer:
@@ -34,7 +36,9 @@ def open_tokenizer(path: Path) -> Tokenizer:
 
 def read_facts(path: Path) -> TokenizerFacts:
     tokenizer = open_tokenizer(path)
-    return TokenizerFacts(tokenizer.get_vocab(), len(tokenizer.encode("")))
+    added = tokenizer.get_added_tokens_decoder().values() if tokenizer.normalizer else ()
+    normalized = tuple(token.content for token in added if token.special and token.normalized)
+    return TokenizerFacts(tokenizer.get_vocab(), len(tokenizer.encode("")), normalized)
 
 
 def lowers_case(path: Path) -> bool:

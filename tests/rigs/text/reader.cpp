@@ -59,8 +59,10 @@ class Session {
 
   std::string encode(std::istream& words) const {
     EncodeOptions options;
-    words >> options.add_special_tokens >> options.match_special_tokens >> options.max_tokens >>
+    bool matches_special = true;
+    words >> options.add_special_tokens >> matches_special >> options.max_tokens >>
         options.truncates_left;
+    if (!matches_special) options.plain_spans = {{0, SIZE_MAX}};
     const auto text = read_string(words);
     const auto pair = read_string(words);
     const Encoding encoding = tokenizer_->encode(*text, pair, options);

@@ -32,6 +32,8 @@ _KINDS = {
     "opt_in": _Kind("nonatomic", "BOOL "),
     "count": _Kind("nonatomic", "int "),
     "size": _Kind("nonatomic", "uint64_t "),
+    "seed": _Kind("nonatomic", "int64_t "),
+    "number": _Kind("nonatomic", "float "),
     "text": _Kind(_OPTIONAL, "NSString *", "utf8_of({value})", "string_or_nil({default})"),
     "folder": _Kind(_OPTIONAL, "NSURL *", '{value} != nil ? path_of({value}) : ""', None),
     "texts": _Kind(_COPIED, "NSArray<NSString *> *", "utf8_of_all({value})", "@[]"),
@@ -68,6 +70,7 @@ def property_of(option: Option, prefix: str) -> Property:
         "value": f"_{name}",
         "default": f"{'LoadOptions()' if option.inherits else 'defaults'}.{option.name}",
     }
+    has_default = not option.inherits or option.name in LOAD_OPTIONS.options
     return Property(
         option,
         name,
@@ -75,7 +78,7 @@ def property_of(option: Option, prefix: str) -> Property:
         kind.attributes,
         kind.type.format_map(words),
         kind.to_core.format_map(words),
-        kind.initial and kind.initial.format_map(words),
+        kind.initial.format_map(words) if kind.initial and has_default else None,
     )
 
 

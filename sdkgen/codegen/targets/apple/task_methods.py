@@ -45,6 +45,8 @@ def task_methods(sdk: Sdk, model: ModelClass) -> list[TaskMethod]:
             methods = _text_classification(sdk.name)
         case "image-classification":
             methods = _image_classification(sdk.name)
+        case "text-generation":
+            methods = [_completion(sdk.name)]
         case None:
             methods = []
     return methods + _preparing(sdk.name, model)
@@ -136,6 +138,20 @@ def _image_classification(prefix: str) -> list[TaskMethod]:
             _WITH_IMAGE_IO,
         ),
     ]
+
+
+def _completion(prefix: str) -> TaskMethod:
+    return TaskMethod(
+        "Generates the text that follows the prompt.",
+        "complete",
+        f"{prefix}GenerationResult",
+        [
+            ("complete", "NSString *", "prompt"),
+            ("options", f"nullable {prefix}GenerationOptions *", "options"),
+            ("onText", f"nullable {prefix}TextListener", "onText"),
+        ],
+        "_text.complete(prompt, options, onText",
+    )
 
 
 def _preparing(prefix: str, model: ModelClass) -> list[TaskMethod]:

@@ -12,6 +12,8 @@ _SETTINGS = {
     "opt_in": "bool",
     "count": "int",
     "size": "std::uint64_t",
+    "seed": "std::int64_t",
+    "number": "float",
     "text": "std::string",
     "folder": "std::string",
     "texts": "std::vector<std::string>",
@@ -38,7 +40,7 @@ def field_of(option: Option) -> Field | None:
     if option.inherits:
         type_name = f"std::optional<{type_name}>"
 
-    def declaration(default: bool | int | str | None) -> str:
+    def declaration(default: bool | float | str | None) -> str:
         start = f"{type_name} {option.name}"
         return start if default is None else f"{start} = {_literal(option, default)}"
 
@@ -46,9 +48,11 @@ def field_of(option: Option) -> Field | None:
     return Field(declaration(option.default), on_arm32, option.type not in _OBJECTS)
 
 
-def _literal(option: Option, value: bool | int | str) -> str:
+def _literal(option: Option, value: bool | float | str) -> str:
     if option.enum:
         return f"{option.type}::k{option.enum.member(str(value)).name}"
+    if isinstance(value, float):
+        return f"{value}F"
     return c_string(value) if isinstance(value, str) else str(value).lower()
 
 

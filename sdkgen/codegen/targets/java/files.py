@@ -8,8 +8,6 @@ from sdkgen.codegen.rendering import Files, Renderer
 from sdkgen.codegen.targets.cpp.files import core_files
 from sdkgen.codegen.targets.java.spelling import java_element
 from sdkgen.schema.element_types import ELEMENT_TYPES
-from sdkgen.schema.enums import ENUMS
-from sdkgen.schema.options import OPTION_GROUPS
 from sdkgen.tasks.spec import BEST_LABELS, TABLE_SUFFIX
 
 JAVA_ROOT = "src/main/java"
@@ -64,9 +62,9 @@ def java_sources(render: Renderer, platform: str) -> Files:
     names = ["ElementType", "ErrorCode", "ModelSource", "Provider"]
     names += ["Picture"] if "image" in render.sdk.features else []
     classes = {name: template(f"java/{name}.java") for name in names}
-    for enum in ENUMS.values():
+    for enum in render.sdk.enums:
         classes[enum.name] = render.template("java/Enum.java", enum=enum)
-    for group in OPTION_GROUPS:
+    for group in render.sdk.option_groups:
         classes[group.name] = render.template("java/Options.java", group=group)
     for element in ELEMENT_TYPES:
         if element.kind != "String":

@@ -20,6 +20,8 @@ _SETTINGS = {
     "opt_in": ("", "true"),
     "count": ("int count", "count"),
     "size": ("long bytes", "Settings.size(bytes)"),
+    "seed": ("long seed", "seed"),
+    "number": ("double value", "Float.floatToIntBits((float) value)"),
     "text": ("String text", "text"),
     "folder": ("File folder", "folder"),
     "texts": ("String entry", "entry, entry"),

@@ -16,6 +16,8 @@ _KINDS = {
     "opt_in": ("boolean", "flag"),
     "count": ("number", "count"),
     "size": ("number", "size"),
+    "seed": ("number", "integer"),
+    "number": ("number", "float"),
     "text": ("string", "text"),
     "folder": ("string", "text"),
     "texts": ("readonly string[]", "texts"),

@@ -1,0 +1,62 @@
+package sdkgen.runtime;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * A chat with a model, which remembers the earlier turns. It makes one reply at a time, and several
+ * conversations can reply at once. Close it to free its key-value cache.
+ */
+public final class Conversation extends NativeResource {
+  private List<Turn> historyWhenClosed;
+
+  Conversation(Model model, TextCalls task, String system, List<Turn> history) {
+    super(GenerationNative.open(model, task, system, textsOf(history)));
+  }
+
+  private static String[] textsOf(List<Turn> history) {
+    List<String> texts = new ArrayList<>();
+    for (Turn turn : ModelException.notNull(history, "history")) {
+      Collections.addAll(texts, ModelException.notNull(turn, "turn").getMessage(), turn.getReply());
+    }
+    return texts.toArray(new String[0]);
+  }
+
+  /** The model's reply, which is made when it is collected. */
+  public Reply send(String message) {
+    return send(message, null);
+  }
+
+  /** The model's reply, which is made when it is collected. The options may be null. */
+  public Reply send(String message, GenerationOptions options) {
+    ModelException.notNull(message, "message");
+    return new Reply(
+        options,
+        (settings, cancellation, listener) ->
+            GenerationNative.send(this, message, settings, cancellation, listener));
+  }
+
+  /** The turns so far, also after it is closed. A new conversation can go on from them. */
+  public synchronized List<Turn> history() {
+    if (historyWhenClosed != null) {
+      return historyWhenClosed;
+    }
+    String[] texts = GenerationNative.history(this);
+    List<Turn> turns = new ArrayList<>();
+    for (int i = 0; i < texts.length; i += 2) {
+      turns.add(new Turn(texts[i], texts[i + 1]));
+    }
+    return Collections.unmodifiableList(turns);
+  }
+
+  /** Cancels a reply that is being made, and frees the cache. */
+  @Override
+  public synchronized void close() {
+    if (historyWhenClosed == null) {
+      GenerationNative.close(this);
+      historyWhenClosed = history();
+    }
+    super.close();
+  }
+}

@@ -1,0 +1,91 @@
+#include "conversation.h"
+
+#include <optional>
+#include <utility>
+
+namespace sdkgen_core {
+
+// The model, for as long as one reply takes.
+class Conversation::Borrowed {
+ public:
+  Borrowed(Conversation& owner, std::shared_ptr<Cancellation> cancellation) : owner_(owner) {
+    const std::scoped_lock lock(owner.mutex_);
+    if (owner.is_closed_) refuse_closed();
+    if (!owner.model_) {
+      throw Error(
+          ErrorCode::kInvalidArgument,
+          "The conversation is still replying. Wait for that reply, or cancel it and wait.");
+    }
+    model_ = std::move(owner.model_);
+    owner.reply_cancellation_ = std::move(cancellation);
+  }
+  Borrowed(const Borrowed&) = delete;
+  Borrowed& operator=(const Borrowed&) = delete;
+  ~Borrowed() {
+    const std::scoped_lock lock(owner_.mutex_);
+    owner_.reply_cancellation_ = nullptr;
+    if (!owner_.is_closed_) owner_.model_ = std::move(model_);
+  }
+
+  LanguageModel& model() const { return *model_; }
+
+ private:
+  Conversation& owner_;
+  std::unique_ptr<LanguageModel> model_;
+};
+
+Conversation::Conversation(std::shared_ptr<Session> session, std::shared_ptr<const TextTask> task,
+                           std::string system, std::vector<Turn> history)
+    : system_(std::move(system)),
+      history_(std::move(history)),
+      model_(std::make_unique<LanguageModel>(std::move(session), std::move(task))) {
+  if (!system_.empty() && model_->task().generation()["chat"]["system"].children.empty()) {
+    throw Error(ErrorCode::kInvalidArgument,
+                "The model's chat template takes no system prompt. Start the first message with "
+                "those words instead.");
+  }
+}
+
+GenerationResult Conversation::send(const std::string& message, GenerationOptions options,
+                                    const TextListener& listener) {
+  // `close` must not cancel the caller's own, which other work may share.
+  const auto own = std::make_shared<Cancellation>();
+  const std::shared_ptr<Cancellation> callers = std::exchange(options.cancellation, own);
+  std::optional<Cancellation::Watch> link;
+  try {
+    link.emplace(callers.get(), [&] { own->cancel(); });
+  } catch (const Error&) {
+    own->cancel();
+  }
+
+  const Borrowed borrowed(*this, own);
+  LanguageModel& model = borrowed.model();
+  // Only the thread that has the model changes the history.
+  const Prompt prompt = chat_prompt(model.task().generation()["chat"], system_, history_, message);
+  GenerationResult result = reply_to(model, prompt, options, listener);
+  const bool was_stopped =
+      result.reason == StopReason::kCancelled || result.reason == StopReason::kContextFull;
+  if (!was_stopped || !result.text.empty()) {
+    const std::scoped_lock lock(mutex_);
+    history_.push_back({message, result.text});
+  }
+  return result;
+}
+
+std::vector<Turn> Conversation::history() const {
+  const std::scoped_lock lock(mutex_);
+  return history_;
+}
+
+void Conversation::refuse_closed() {
+  throw Error(ErrorCode::kClosed, "The conversation is closed.");
+}
+
+void Conversation::close() {
+  const std::scoped_lock lock(mutex_);
+  is_closed_ = true;
+  model_ = nullptr;
+  if (reply_cancellation_) reply_cancellation_->cancel();
+}
+
+}  // namespace sdkgen_core
