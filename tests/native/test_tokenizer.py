@@ -10,7 +10,8 @@ from tokenizers import pre_tokenizers as pre
 
 from sdkgen.tasks.tokenizer.facts import fingerprint, read_facts
 from tests.rigs.text import agreement, small
-from tests.rigs.text.reader import Reader, ReaderError
+from tests.rigs.text.dialogue import ReaderError
+from tests.rigs.text.reader import Reader
 from tests.rigs.text.texts import ORDINARY, every_character_in, seeded_texts
 
 BEHAVIORS = ("removed", "isolated", "contiguous", "merged_with_previous", "merged_with_next")

@@ -9,7 +9,8 @@ from sdkgen.tasks.tokenizer import layout
 from sdkgen.toolchain.compiler import Compiler
 from tests.rigs.debian.packages import QEMU
 from tests.rigs.text import agreement, small
-from tests.rigs.text.reader import PROGRAM, Reader, ReaderError, build_with_tokenizer
+from tests.rigs.text.dialogue import ReaderError
+from tests.rigs.text.reader import PROGRAM, Reader, build_with_tokenizer
 
 HEADER = 16
 

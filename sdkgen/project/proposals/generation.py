@@ -49,7 +49,7 @@ def _stop_tokens(files: Surroundings, tokenizer: Path) -> list[str]:
         files.genai_model(),
         files.table("config.json"),
     )
-    given = next((table["eos_token_id"] for table in tables if "eos_token_id" in table), [])
+    given: object = next((table["eos_token_id"] for table in tables if "eos_token_id" in table), [])
     vocabulary = open_tokenizer(tokenizer).get_vocab()
     ids = given if isinstance(given, list) else [given]
     own = special_tokens(files).get("eos_token")

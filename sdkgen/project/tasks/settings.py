@@ -66,9 +66,9 @@ class ClassificationSettings(Table):
 
 class GenerationSettings(Table):
     output: str | None = None
-    stop_tokens: list[str] = Field([])
+    stop_tokens: list[str] = Field(default=[])
     chat_template: Location | None = None
-    template_variables: dict[str, str | bool | int] = Field({})
+    template_variables: dict[str, str | bool | int] = Field(default={})
     past: str = "past_key_values"
     present: str = "present"
     head_size: Annotated[int, Field(gt=0)] | None = None

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from os.path import commonprefix
+from itertools import count
 
 from sdkgen.errors import BadInputError
 from sdkgen.tasks.chat.template import ChatTemplate, TemplateRefusalError
@@ -93,7 +93,7 @@ def _spaces() -> str:
 
 
 def _conversations(template: ChatTemplate, takes_system: bool) -> Iterator[tuple[str, list[str]]]:
-    chance = random.Random(0)  # noqa: S311
+    chance = random.Random(0)
 
     def text() -> str:
         words = [*chance.choices(_WORDS, k=2), chance.choice(template.words or _WORDS)]
@@ -107,7 +107,8 @@ def _conversations(template: ChatTemplate, takes_system: bool) -> Iterator[tuple
 def _require_same(wanted: str, derived: str) -> None:
     if wanted == derived:
         return
-    start = max(0, len(commonprefix([wanted, derived])) - 20)
+    first = next(i for i in count() if wanted[i : i + 1] != derived[i : i + 1])
+    start = max(0, first - 20)
     raise BadInputError(
         "Its text depends on more than each message's role. For one conversation it writes "
         f"{wanted[start : start + 60]!r} where fixed texts give {derived[start : start + 60]!r}."

@@ -21,6 +21,7 @@ from tests.rigs.downloads import minilm
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 SST2 = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 RESNET = "microsoft/resnet-50"
+GPT2 = "openai-community/gpt2"
 _SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _OPTIMUM = ("optimum-onnx==0.1.0", "onnx==1.24.*", "onnxruntime==1.32.*", "onnxscript==0.7.*")
 # Without Pillow, optimum leaves out preprocessor_config.json.
@@ -123,10 +124,19 @@ def smol_float32() -> Path:
     return _by_optimum(_SMOL, "text-generation-with-past") / "model.onnx"
 
 
-def smol_int4() -> Path:
-    builder = ["onnxruntime_genai.models.builder", "--model_name", _SMOL, "--precision", "int4"]
+def smol_by_builder(precision: str) -> Path:
+    """The folder. The precision is int4, fp16 or fp32."""
+    builder = ["onnxruntime_genai.models.builder", "--model_name", _SMOL, "--precision", precision]
     builder += ["--execution_provider", "cpu", "--extra_options", "hf_token=false"]
-    return _export("smol-int4", _GENAI, lambda folder: [*builder, "-o", folder]) / "model.onnx"
+    return _export(f"smol-{precision}", _GENAI, lambda folder: [*builder, "-o", folder])
+
+
+def smol_int4() -> Path:
+    return smol_by_builder("int4") / "model.onnx"
+
+
+def gpt2_folder() -> Path:
+    return _by_optimum(GPT2, "text-generation-with-past")
 
 
 REAL_MODELS = {

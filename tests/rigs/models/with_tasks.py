@@ -1,4 +1,4 @@
-"""A project of four tiny models that take pictures or text, and whose answers are obvious."""
+"""A project of tiny models that take pictures or text, and whose answers are obvious."""
 
 import json
 from pathlib import Path
@@ -11,7 +11,7 @@ from sdkgen.model.reader import read_model
 from sdkgen.project.layers import load_project
 from sdkgen.project.tables import outdated_tables
 from tests.rigs import models
-from tests.rigs.models import FLOAT, INT64, node, tensor
+from tests.rigs.models import FLOAT, INT64, language, node, tensor
 
 SPECIAL = ["[PAD]", "[UNK]", "[CLS]", "[SEP]"]
 WORDS = ["a", "good", "bad", "film", "##s", "sentence", "hello", "world", "!", "😀", "日", "本"]
@@ -22,6 +22,8 @@ EMBEDDINGS = np.random.default_rng(0).standard_normal((len(VOCABULARY), 4), np.f
 """Embedder gives the mean of its tokens' rows, at a length of 1."""
 METADATA = {"names": "{0: 'cat', 1: 'café ☕'}", "stride": "32", "empty": ""}
 """Detector's."""
+CONTEXT = 300
+"""Of Chat, which replies with language.SCRIPT, and of Writer, whose text depends on all before."""
 
 PROJECT = f"""\
 name = "Tasks"
@@ -50,6 +52,19 @@ classification = {{ labels = "colours.txt" }}
 path = "detector.onnx"
 text = {{ tokenizer = "tokenizer.json" }}
 images.image = {{ fit = "letterbox", fill = 114 }}
+
+[models.Chat]
+path = "chat.onnx"
+task = "text-generation"
+text = {{ tokenizer = "bytes.json", max_tokens = {CONTEXT} }}
+generation.stop_tokens = ["{language.END}"]
+generation.chat_template = "chat_template.jinja"
+generation.head_size = {language.HEAD_SIZE}
+
+[models.Writer]
+path = "writer.onnx"
+task = "text-generation"
+text = {{ tokenizer = "bytes.json", max_tokens = {CONTEXT} }}
 """
 
 
@@ -131,11 +146,20 @@ def detector():
     return proto
 
 
+def chat():
+    return language.language_model("in-place", is_scripted=True)
+
+
+def writer():
+    return language.language_model("plain")
+
+
 def write_project(folder: Path) -> Path:
     """Returns its sdkgen.toml. The tables lie beside the models, as after `generate`."""
-    for make in (embedder, sentiment, colours, detector):
+    for make in (embedder, sentiment, colours, detector, chat, writer):
         models.save(make(), folder / f"{make.__name__}.onnx")
     write_tokenizer(folder / "tokenizer.json")
+    language.write_language_files(folder)
     (folder / "colours.txt").write_text("red\ngreen\nblue\n")
     (folder / "sdkgen.toml").write_text(PROJECT)
     write_tables(folder)

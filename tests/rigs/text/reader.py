@@ -1,18 +1,16 @@
 """The core's tokenizer on its own, without ONNX Runtime or a binding."""
 
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from sdkgen.schema.error_codes import ERROR_CODES
 from sdkgen.tasks.spec import FEATURES
 from sdkgen.toolchain.compiler import Compiler, find_compiler
 from sdkgen.toolchain.machine import host_machine
 from tests.rigs.native.core import shared_flags, with_shared_core
 from tests.rigs.native.programs import read_sources
+from tests.rigs.text.dialogue import HEADER, Dialogue, text_of
 
 PROGRAM = Path(__file__).with_name("reader.cpp")
-_NAMES = {code.number: code.name for code in ERROR_CODES}
 _NEED_THE_RUNTIME = ("core/text/text_task.cpp", "core/text/token_")
 
 
@@ -28,38 +26,23 @@ def build_with_tokenizer(
             return not name.startswith(_NEED_THE_RUNTIME)
         return name == "core/base/text.cpp" or not name.endswith(".cpp") or name == program.name
 
-    everything = with_shared_core(read_sources(program, *headers), FEATURES)
+    everything = with_shared_core(read_sources(program, HEADER, *headers), FEATURES)
     sources = {name: text for name, text in everything.items() if is_wanted(name)}
     compiler = compiler or find_compiler(host_machine())
     objects = compiler.compile(sources, ".cpp", [*shared_flags(), *flags])
     return compiler.link(program.stem, objects, ["-pthread", *link_flags])
 
 
-class ReaderError(Exception):
-    """Its text starts with the name of the error code."""
-
-
-class Reader:
+class Reader(Dialogue):
     """`command` runs reader.cpp."""
 
     def __init__(self, command=None) -> None:
-        self._process = subprocess.Popen(
-            command or [build_with_tokenizer(PROGRAM)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self._process.communicate()
+        super().__init__(command or [build_with_tokenizer(PROGRAM)])
 
     def open(self, table: bytes, offset: int = 0) -> tuple[int, str]:
         """Its size and its fingerprint. `offset` sets its alignment."""
         size, fingerprint = self._ask("open", offset, table)
-        return int(size), _text_of(fingerprint)
+        return int(size), text_of(fingerprint)
 
     def encode(
         self, *texts, add_special=True, match_special=True, max_tokens=0, from_left=False
@@ -70,29 +53,10 @@ class Reader:
         return numbers[: len(numbers) // 2], numbers[len(numbers) // 2 :]
 
     def decode(self, ids, skip_special=True) -> str:
-        return _text_of(*self._ask("decode", skip_special, *ids))
+        return text_of(*self._ask("decode", skip_special, *ids))
 
     def id_of(self, token) -> int | None:
         return next(map(int, self._ask("id", token)), None)
 
     def token_of(self, number: int) -> str | None:
-        return next(map(_text_of, self._ask("token", number)), None)
-
-    def _ask(self, verb: str, *arguments) -> list[str]:
-        print(" ".join([verb, *map(_spelled, arguments)]), file=self._process.stdin, flush=True)
-        line = self._process.stdout.readline()
-        assert line, f"the reader ended with {self._process.wait()}"
-        code, *words = line.split()
-        if code != "0":
-            raise ReaderError(f"{_NAMES[int(code)]}: {' '.join(words)}")
-        return words
-
-
-def _spelled(value) -> str:
-    if isinstance(value, str):
-        value = value.encode()
-    return f"x{value.hex()}" if isinstance(value, bytes) else str(int(value))
-
-
-def _text_of(word: str) -> str:
-    return bytes.fromhex(word[1:]).decode()
+        return next(map(text_of, self._ask("token", number)), None)
