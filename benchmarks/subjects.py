@@ -41,6 +41,14 @@ class Verdict:
     is_met: bool
 
 
+def at_least(what: str, ratio: float, least: float) -> Verdict:
+    return Verdict(what, f"{ratio:.2f}× as fast", f"≥ {least}×", ratio >= least)
+
+
+def at_most(what: str, value: float, most: float, unit: str = "×") -> Verdict:
+    return Verdict(what, f"{value:.2f}{unit}", f"≤ {most}{unit}", value <= most)
+
+
 def exit_with(verdicts: Sequence[Verdict]) -> None:
     print_table(
         ["Figure", "Measured", "Target"],

@@ -16,7 +16,7 @@ import click
 import tokenizers
 
 from benchmarks.arena import hardware, print_table
-from benchmarks.subjects import Verdict, exit_with
+from benchmarks.subjects import Verdict, at_least, at_most, exit_with
 from sdkgen.harness.sites.opening import scratch_folder
 from sdkgen.resources import ROOT
 from sdkgen.sizes import MIB
@@ -130,14 +130,6 @@ def growth(name: str, ours: list[Path], folder: Path, rounds: int) -> list[Verdi
         ratio = large / small
         verdicts.append(at_most(f"{name}: ten times as long a word, of {kind}", ratio, MOST_GROWTH))
     return verdicts
-
-
-def at_least(what: str, ratio: float, least: float) -> Verdict:
-    return Verdict(what, f"{ratio:.1f}× as fast", f"≥ {least}×", ratio >= least)
-
-
-def at_most(what: str, value: float, most: float, unit: str = "×") -> Verdict:
-    return Verdict(what, f"{value:.2f}{unit}", f"≤ {most}{unit}", value <= most)
 
 
 @click.command()

@@ -6,7 +6,14 @@ from collections.abc import Iterable, Sequence
 from sdkgen.codegen.option_docs import default_of
 from sdkgen.resources import ROOT
 from sdkgen.schema.enums import ENUMS
-from sdkgen.schema.options import LOAD_OPTIONS, RUN_OPTIONS, Form, Option, OptionGroup
+from sdkgen.schema.options import (
+    GENERATION_OPTIONS,
+    LOAD_OPTIONS,
+    RUN_OPTIONS,
+    Form,
+    Option,
+    OptionGroup,
+)
 from sdkgen.schema.providers import PROVIDERS, Provider
 from sdkgen.schema.sources import SOURCES
 
@@ -19,6 +26,8 @@ _VALUES = {
     "opt_in": "On or off",
     "count": "A count",
     "size": "Bytes",
+    "seed": "A whole number",
+    "number": "A number",
     "text": "Text",
     "folder": "A folder",
     "texts": "A list of text",
@@ -35,9 +44,10 @@ _TEXT = """\
 
 # Options
 
-This page lists every option of a load and of a run, with its default. An option is a method in Java
-and Kotlin, and a property in Swift, Objective-C and TypeScript. A project can also give a model
-[default load options](configuration.md#default-options) in `sdkgen.toml`.
+This page lists every option of a load, of a run and of generating text, with its default. An
+option is a method in Java and Kotlin, and a property in Swift, Objective-C and TypeScript. A
+project can also give a model [default load options](configuration.md#default-options) in
+`sdkgen.toml`.
 
 | Where | Example |
 | --- | --- |
@@ -56,6 +66,12 @@ argument. What this page says of Swift also holds for Objective-C.
 ## Run options
 
 {run}
+
+## Generation options
+
+Only an SDK that [generates text](generation.md) has these.
+
+{generation}
 
 ## Enums
 
@@ -135,6 +151,7 @@ def page() -> str:
     return _TEXT.format(
         load=_option_table(LOAD_OPTIONS),
         run=_option_table(RUN_OPTIONS),
+        generation=_option_table(GENERATION_OPTIONS),
         enums=_table(["Enum", "Member", "Meaning"], members),
         providers=_table(
             ["Name", "ONNX Runtime's name", "Factory method", "Phones", "Notes"],

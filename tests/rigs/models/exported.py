@@ -3,6 +3,7 @@
 python -m tests.rigs.models.exported    exports them all, once, and prints where they are
 """
 
+import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -27,6 +28,21 @@ _OPTIMUM = ("optimum-onnx==0.1.0", "onnx==1.24.*", "onnxruntime==1.32.*", "onnxs
 # Without Pillow, optimum leaves out preprocessor_config.json.
 _WITH_PICTURES = (*_OPTIMUM, "pillow==12.*")
 _GENAI = ("onnxruntime-genai==0.18.0", "onnx-ir==1.2.*", "transformers==5.*")
+_BUILDER = (
+    *("onnxruntime_genai.models.builder", "--extra_options", "hf_token=false"),
+    *("--execution_provider", "cpu"),
+)
+_RANDOM_BILLION = """
+import sys, torch, transformers as hf
+source, folder = sys.argv[1:]
+torch.manual_seed(0)
+config = hf.AutoConfig.from_pretrained(
+    source, hidden_size=2048, intermediate_size=8192, num_hidden_layers=16,
+    num_attention_heads=32, num_key_value_heads=8,
+)
+hf.AutoModelForCausalLM.from_config(config, dtype=torch.float32).save_pretrained(folder)
+hf.AutoTokenizer.from_pretrained(source).save_pretrained(folder)
+"""
 TOKENS = 16
 
 
@@ -126,9 +142,20 @@ def smol_float32() -> Path:
 
 def smol_by_builder(precision: str) -> Path:
     """The folder. The precision is int4, fp16 or fp32."""
-    builder = ["onnxruntime_genai.models.builder", "--model_name", _SMOL, "--precision", precision]
-    builder += ["--execution_provider", "cpu", "--extra_options", "hf_token=false"]
+    builder = [*_BUILDER, "--model_name", _SMOL, "--precision", precision]
     return _export(f"smol-{precision}", _GENAI, lambda folder: [*builder, "-o", folder])
+
+
+def random_billion() -> Path:
+    """The layers of Llama 3.2 1B with random weights and SmolLM2's tokenizer, in int4."""
+
+    def export(folder: Path) -> None:
+        with tempfile.TemporaryDirectory() as weights:
+            _run_exporter_python(_GENAI, ["-c", _RANDOM_BILLION, _SMOL, weights], folder)
+            builder = [*_BUILDER, "--input", weights, "--precision", "int4", "-o", folder]
+            _run_exporter_python(_GENAI, ["-m", *builder], folder)
+
+    return cached_folder(f"models/random-billion-{digest(*_GENAI, _RANDOM_BILLION)}", export)
 
 
 def smol_int4() -> Path:
