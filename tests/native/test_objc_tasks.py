@@ -36,6 +36,8 @@ SNIPPET_CHECKS = {
     "readme_embeds": "is_embedding_of(vector, {2, 4, 9, 3})",
     "readme_classifies_text": '[best.name isEqual:@"positive"]',
     "readme_classifies_a_stand_in_image": '[best.name isEqual:@"blue"]',
+    "readme_chats": '[reply.text isEqual:@"Hé😀 ok."]',
+    "readme_completes": "reply.generatedTokens.count > 0",
 }
 
 

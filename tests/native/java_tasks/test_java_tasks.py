@@ -38,6 +38,8 @@ ON_THE_JVM = [*EVERYWHERE, "DecodingTest", "BufferedImageTest"]
 README_OUTPUT = re.compile(
     r"4 numbers, of which the first is -?0\.\d+\npositive 0\.880\d+\nred 0\.964\d+\n"
     r"uint8\[1, 8, 8, 3\] starts at the picture's x = 0\.0\nint64\[1, 5\]\n"
+    r"H.+ ok\..+",
+    re.DOTALL,
 )
 
 
@@ -111,7 +113,7 @@ def test_the_jvm_readmes_snippets_run(java, jvm_jars):
 def test_the_readme_leads_with_snippets_of_under_five_lines(project, target):
     lead = snippets(project.readme(target).partition("## Add it")[0], "java")
 
-    assert [block.count("\n") for block in lead] == [4] * 5
+    assert [block.count("\n") for block in lead] == [4] * 6 + [3]
 
 
 def test_the_android_readme_keeps_tables_uncompressed(project):

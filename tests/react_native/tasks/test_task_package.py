@@ -1,5 +1,6 @@
 """The package of an SDK with tasks, under the tools that an app uses."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -30,9 +31,9 @@ def only(build, name, renamed=None):
 def project(app, build):
     """With the cases, whose wrong calls must fail, and packages of only text or only pictures."""
     sources = SOURCES | build.render.sources("runners/react_native/script/host.ts", "runner")
-    for index, snippet in enumerate(snippets(build.package["README.md"], "ts")[:3]):
+    for index, snippet in enumerate(snippets(build.package["README.md"], "ts")[:5]):
         declared = "\nexport declare const uri: string;\n"
-        used = "export default best;" if "best" in snippet else "export default vector;"
+        used = f"export default {re.findall(r'const .?(best|vector|reply)', snippet)[0]};"
         sources[f"readme{index}.ts"] = snippet + declared + used
     for name in ("Embedder", "Colours"):
         package = only(build, name).package
