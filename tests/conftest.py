@@ -1,8 +1,14 @@
 import os
+import sys
 
 from hypothesis import settings
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# The tests start Python hundreds of times. It should not compile the same modules each time,
+# nor start threads for OpenBLAS, which spin while they wait.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 os.environ["SDKGEN_CXXFLAGS"] = "-Wall -Wextra -Wshadow -Wconversion -Werror"
 if not os.environ.get("SDKGEN_LONG_TESTS"):
     # Compiling is most of the time of scripts/test. The long tests build as an app does.
@@ -13,6 +19,8 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(config, items):
+    # The quick tests come last, so that the workers finish together.
+    items.sort(key=lambda item: item.nodeid.startswith("tests/python/"))
     if os.environ.get("SDKGEN_LONG_TESTS"):
         return
     long_items = [item for item in items if item.get_closest_marker("long")]
