@@ -64,7 +64,7 @@ def build_apk(
 
 
 def _java() -> list[str]:
-    return [str(find_jdk().tool("java")), "-XX:+UseSerialGC"]
+    return [str(find_jdk().tool("java")), "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"]
 
 
 def _debug_key() -> Path:

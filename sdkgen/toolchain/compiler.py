@@ -37,7 +37,9 @@ class Compiler:
 
     @cached_property
     def _identity(self) -> str:
-        return digest(*self.command, self._version)
+        # A build that looks for missing includes must not reuse objects that may hide one.
+        apart = [] if self.precompiles_headers else ["no precompiled headers"]
+        return digest(*self.command, self._version, *apart)
 
     def compile(self, sources: Mapping[str, str], suffix: str, flags: Sequence[str]) -> list[Path]:
         """An object for each of `sources` that ends in `suffix`."""

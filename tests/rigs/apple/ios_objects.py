@@ -1,5 +1,6 @@
 """Compiles for an iPhone with zig: Darwin's own C headers, and GNUstep's for Foundation."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -15,8 +16,9 @@ _MACH_O_ARM64 = bytes.fromhex("cffaedfe0c000001")
 
 
 def ios_objects(sources: Mapping[str, str], extra_flags: Sequence[str] = ()) -> list[Path]:
-    # Each unit is compiled as an app compiles it, so a missing #include fails here.
-    zig = Compiler((str(_ZIG / "zig"), "c++"), precompiles_headers=False)
+    # The long tests compile each unit as an app does, so that a missing #include fails.
+    is_long = bool(os.environ.get("SDKGEN_LONG_TESTS"))
+    zig = Compiler((str(_ZIG / "zig"), "c++"), precompiles_headers=not is_long)
     flags = ["-target", "aarch64-ios.15.1", "-idirafter", str(DARWIN_HEADERS)]
     flags += ["-std=c++17", "-O0", "-g0"]
     flags += ["-Wall", "-Wextra", "-Werror", *system_includes([ort_headers()]), *extra_flags]
