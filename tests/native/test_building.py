@@ -11,10 +11,11 @@ from sdkgen.codegen.packaging import ANDROID_RUNTIME, Packaging
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME, plan_sdk
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.codegen.targets.java.files import NATIVE_ROOT
+from sdkgen.errors import MissingToolError
 from sdkgen.harness.launcher import harness_sdk
 from sdkgen.model.pack import pack
 from sdkgen.model.reader import read_model
-from sdkgen.toolchain.compiler import find_compiler, sdk_flags, system_includes
+from sdkgen.toolchain.compiler import Compiler, find_compiler, sdk_flags, system_includes
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import ort_headers
@@ -153,3 +154,33 @@ def test_a_missing_objc_toolchain_is_named_with_its_install_command(tmp_path):
 
     with pytest.raises(AssertionError, match=r"exit code 3\n.*apt-get install clang-19"):
         run([*command, "--device", "host"], env={"PATH": str(tmp_path)})
+
+
+@pytest.fixture
+def four_units(tmp_path, monkeypatch):
+    """Enough of them to precompile the header that they share, and an empty cache."""
+    monkeypatch.setenv("SDKGEN_CACHE", str(tmp_path))
+    return {f"{name}.cpp": f"#include <cstdint>\nstd::int8_t {name};\n" for name in "abcd"}
+
+
+@pytest.mark.parametrize("program", ["g++", "clang++-19"])
+def test_a_missing_include_fails_only_without_precompiled_headers(four_units, program):
+    sources = four_units | {"forgetful.cpp": "std::int8_t e;\n"}
+
+    assert len(Compiler((program,)).compile(sources, ".cpp", [])) == 5
+    with pytest.raises(MissingToolError, match=r"forgetful\.cpp:1"):
+        Compiler((program,), precompiles_headers=False).compile(sources, ".cpp", [])
+
+
+@pytest.mark.parametrize(
+    "awkward",
+    [
+        {"clashing.cpp": "int int8_t;\n"},
+        {f"{name}.cpp": "#if 0\n#include <bits/mman-linux.h>\n#endif\n" for name in "efgh"},
+    ],
+    ids=["a name of the header", "a header that cannot stand alone"],
+)
+def test_precompiled_headers_break_no_build(four_units, awkward):
+    sources = four_units | awkward
+
+    assert len(Compiler(("g++",)).compile(sources, ".cpp", [])) == len(sources)
