@@ -9,15 +9,21 @@ namespace sdkgen_core {
 class Conversation::Borrowed {
  public:
   Borrowed(Conversation& owner, std::shared_ptr<Cancellation> cancellation) : owner_(owner) {
-    const std::scoped_lock lock(owner.mutex_);
+    std::unique_lock lock(owner.mutex_);
+    // A cancelled reply is about to end, unless this call comes from its own listener.
+    owner.reply_ended_.wait(lock, [&] {
+      return owner.is_closed_ || !owner.reply_cancellation_ ||
+             !owner.reply_cancellation_->is_cancelled() ||
+             owner.replying_thread_ == std::this_thread::get_id();
+    });
     if (owner.is_closed_) refuse_closed();
     if (!owner.model_) {
-      throw Error(
-          ErrorCode::kInvalidArgument,
-          "The conversation is still replying. Wait for that reply, or cancel it and wait.");
+      throw Error(ErrorCode::kInvalidArgument,
+                  "The conversation is still replying. Wait for that reply, or cancel it.");
     }
     model_ = std::move(owner.model_);
     owner.reply_cancellation_ = std::move(cancellation);
+    owner.replying_thread_ = std::this_thread::get_id();
   }
   Borrowed(const Borrowed&) = delete;
   Borrowed& operator=(const Borrowed&) = delete;
@@ -25,6 +31,7 @@ class Conversation::Borrowed {
     const std::scoped_lock lock(owner_.mutex_);
     owner_.reply_cancellation_ = nullptr;
     if (!owner_.is_closed_) owner_.model_ = std::move(model_);
+    owner_.reply_ended_.notify_all();
   }
 
   LanguageModel& model() const { return *model_; }

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <condition_variable>
 #include <memory>
 #include <mutex>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "generation.h"
@@ -38,6 +40,8 @@ class Conversation {
   // Null during a reply, and once it is closed.
   std::unique_ptr<LanguageModel> model_;
   std::shared_ptr<Cancellation> reply_cancellation_;
+  std::thread::id replying_thread_;
+  std::condition_variable reply_ended_;
   bool is_closed_ = false;
 };
 

@@ -41,6 +41,11 @@ class Member:
     def can_preallocate(self) -> bool:
         return isinstance(self.type, TensorType) and self.type.element.kind != "String"
 
+    def overwritten_among(self, inputs: Sequence["Member"]) -> "Member | None":
+        """The input whose tensors this output may be written into."""
+        wanted = [port.overwrites for port in self.ports]
+        return next((each for each in inputs if [p.name for p in each.ports] == wanted), None)
+
     @property
     def count_constant(self) -> str:
         return f"{constant(self.identifier)}_{self.role.upper()}_COUNT"

@@ -82,6 +82,21 @@ func tokenizing(model: Embedder) throws {
     let _: String? = tokenizer.token(of: 1)
 }
 
+func chatting(chat: Chat, writer: Writer) throws {
+    let talk: Conversation = try chat.conversation(system: nil, history: [Turn(message: "a", reply: "b")])
+    let options = GenerationOptions()
+    (options.maxTokens, options.topK, options.seed) = (1, 2, 3)
+    (options.temperature, options.topP, options.repetitionPenalty) = (0.5, 0.5, 1.5)
+    (options.stopTokens, options.stopTexts) = (["a"], ["b"])
+    let result: GenerationResult = try talk.send("a", options: options, onText: nil)
+    let _: [StopReason] = [result.reason, .stopToken, .stopText, .tokenLimit, .contextFull, .cancelled]
+    let _: [NSNumber] = result.promptTokens + result.generatedTokens
+    let _: (Int, Double) = (result.cachedTokenCount, result.firstTokenMillis + result.tokensPerSecond)
+    let _: String = try writer.complete("a", options: nil) { (_: String) in }.text
+    talk.send("a", options: nil, onText: nil) { (_: GenerationResult?, _: Error?) in }
+    shared(talk, result, talk.history)
+}
+
 func shared(_: any Sendable...) {}
 
 func sharing(picture: Picture, tokens: Tokens, tokenizer: Tokenizer, label: Model.Label) {

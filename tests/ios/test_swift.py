@@ -19,8 +19,11 @@ HEADERS = "Sources/VerifiedSDK/include"
 GIVEN = "source: ModelSource, folder: URL, modelURL: URL, tokens: [Int64]"
 TASK_HEADERS = "Sources/TasksSDK/include"
 GIVEN_FOR_TASKS = """source: ModelSource, folder: URL, uiImage: UIImage, frame: CVPixelBuffer,
-    embedder: Embedder, classifier: Colours, detector: Detector, modelData: Data, tableData: Data"""
-TASK_SECTION = re.compile(r"^## Pictures and text\n.*?(?=^## )", re.MULTILINE | re.DOTALL)
+    embedder: Embedder, classifier: Colours, detector: Detector, modelData: Data, tableData: Data,
+    chat: Chat"""
+TASK_SECTION = re.compile(
+    r"^## (?:Pictures and|Generating) text\n.*?(?=^## )", re.MULTILINE | re.DOTALL
+)
 
 
 def snippets(markdown, module, given=GIVEN):
@@ -64,9 +67,9 @@ def test_every_name_and_the_readme_type_check_over_a_stand_in_foundation(package
 def test_the_task_api_its_readme_and_its_manual_type_check_over_stand_in_frameworks(
     task_package, tmp_path
 ):
-    [manual] = TASK_SECTION.findall((ROOT / "docs/ios.md").read_text())
+    pictures, generating = TASK_SECTION.findall((ROOT / "docs/ios.md").read_text())
     sources = read_sources(ROOT / "tests/ios/TaskApiUse.swift")
-    pages = (task_package / "README.md").read_text() + manual
+    pages = (task_package / "README.md").read_text() + pictures + generating
     sources |= snippets(pages, "TasksSDK", GIVEN_FOR_TASKS)
 
     assert type_check(tmp_path, task_package / TASK_HEADERS, sources) == ""

@@ -66,7 +66,9 @@ def apk(playground, tmp_path):
 
 
 def test_its_sources_load_under_robolectric(playground, classes, apk, disk_path):
-    sources = read_sources(HERE / "programs/AndroidSourcesTest.java", HERE / "java/Support.java")
+    sources = read_sources(
+        HERE / "programs/AndroidSourcesTest.java", *HERE.glob("java/*Support.java")
+    )
     sources |= read_sources(HERE / "programs/Documents.java")
     manifest = apk.with_name("AndroidManifest.xml")
 

@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
-from sdkgen.resources import ROOT
 from tests.rigs.android.art.programs import android_sdk_jar, art_command
 from tests.rigs.android.tools import android_jar
 from tests.rigs.downloads import maven
@@ -30,9 +29,7 @@ def extensions_jar():
 
 def with_tests(sdk_classes, *platform):
     libraries = [sdk_classes, *maven("junit:junit:4.13.2", dependencies=True)]
-    example = (ROOT / "examples/generation/Generation.java").read_text()
     sources = read_sources(*Path(__file__).with_name("java").glob("*.java"))
-    sources["Generation.java"] = example.replace(";\n", ";\nimport sdkgen.verified.*;\n", 1)
     return [compile_java(sources, *libraries, *platform), *libraries]
 
 

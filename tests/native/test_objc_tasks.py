@@ -20,8 +20,10 @@ from tests.rigs.apple.ios_objects import ios_objects
 from tests.rigs.apple.privacy import declared_reasons, required_reasons
 from tests.rigs.docs import readmes
 from tests.rigs.faults import sanitizers
+from tests.rigs.faults.soak import GENERATING, soak
 from tests.rigs.models import with_tasks
 from tests.rigs.native.programs import library_folder, objc_program, read_sources, run
+from tests.rigs.text.draws import write_expected
 
 HEADERS = read_sources(*Path(__file__).with_name("objc").glob("*.h"))
 
@@ -31,7 +33,7 @@ def names_in(*headers):
     return re.findall(r"^void (\w+)\(\) \{", text, re.MULTILINE)
 
 
-TESTS = names_in("TextTest.h", "PixelsTest.h", "FrameworksTest.h")
+TESTS = names_in("TextTest.h", "PixelsTest.h", "FrameworksTest.h", "GenerationTest.h")
 SNIPPET_CHECKS = {
     "readme_embeds": "is_embedding_of(vector, {2, 4, 9, 3})",
     "readme_classifies_text": '[best.name isEqual:@"positive"]',
@@ -59,6 +61,7 @@ def main_file(headers, functions, names, at_the_end=""):
 def folder():
     with scratch_folder() as folder:
         with_tasks.write_project(folder)
+        write_expected(folder)
         model, table = folder / "embedder.onnx", folder / "embedder.onnx.tokenizer"
         with_tasks.EMBEDDINGS.tofile(folder / "embeddings.bin")
         pack(model, folder / "packed", further_files={table.name: table.read_bytes()})
@@ -94,7 +97,10 @@ def sources(sdk, snippets):
     # A call in the background lets go of its picture just after its completion.
     no_leak = "wait_until([] { return record.live_objects == 0 && record.locks == 0; });"
     main = main_file(
-        ["TextTest.h", "FrameworksTest.h"], functions, [*TESTS, *SNIPPET_CHECKS], no_leak
+        ["TextTest.h", "FrameworksTest.h", "GenerationTest.h"],
+        functions,
+        [*TESTS, *SNIPPET_CHECKS],
+        no_leak,
     )
     return sdk_sources(renderer_for(sdk)) | HEADERS | frameworks.SOURCES | {"TaskTest.mm": main}
 
@@ -147,6 +153,15 @@ def test_the_snippets_that_lead_the_readme(start, plain, snippets, folder, disk_
 
     assert "passed" in start(shutil.copy(plain, app / "Example"), name)
     assert max(len(snippet.splitlines()) for snippet in snippets) < 5
+
+
+@pytest.mark.long
+def test_generating_levels_off(sources, folder, disk_path):
+    own = read_sources(Path(__file__).with_name("objc") / "GenerationSoak.mm")
+    program = program_over_stand_ins({p: t for p, t in sources.items() if p != "TaskTest.mm"} | own)
+    env = {"LD_LIBRARY_PATH": str(folder / "lib")}
+
+    assert soak([program], GENERATING, disk_path, cwd=folder, env=env) == set()
 
 
 def test_the_longest_description_survives_the_compiler():

@@ -4,24 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.native.vms import vm_command
-from tests.rigs.downloads import maven
+from tests.native.vms import STEADY, java_soak
 from tests.rigs.faults.soak import FULL, SHORT, soak
 from tests.rigs.native.programs import objc_program, read_sources
 
 HERE = Path(__file__).parent
-# All of OpenJDK's heap counts from the start, and its compiler is done early.
-STEADY = {
-    "jvm": ("-Xms32m", "-Xmx32m", "-XX:+AlwaysPreTouch", "-XX:TieredStopAtLevel=1"),
-    "art": ("-Xmx64m",),
-}
-
-
-def java_soak(vm, playground, size, scratch, *options):
-    sources = [HERE / "programs/Soak.java", HERE / "java/Support.java"]
-    junit = maven("junit:junit:4.13.2", dependencies=True)
-    command = vm_command(vm, playground, sources, *junit, options=[*STEADY[vm], *options])
-    return soak([*command, "sdkgen.tests.Soak"], size, scratch, cwd=playground.folder)
+SOAK = [HERE / "programs/Soak.java", *HERE.glob("java/*Support.java")]
 
 
 @pytest.mark.parametrize(
@@ -33,13 +21,13 @@ def java_soak(vm, playground, size, scratch, *options):
     ],
 )
 def test_java_levels_off(playground, disk_path, vm, size):
-    assert java_soak(vm, playground, size, disk_path) == set()
+    assert java_soak(vm, playground, SOAK, size, disk_path) == set()
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("vm", STEADY)
 def test_a_planted_leak_shows_in_every_count(playground, disk_path, vm):
-    assert java_soak(vm, playground, SHORT, disk_path, "-Dleak=true") >= {
+    assert java_soak(vm, playground, SOAK, SHORT, disk_path, "-Dleak=true") >= {
         *("private_kib", "mappings", "descriptors", "threads"),
         *("native_handles", "global_references"),
     }

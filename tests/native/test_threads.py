@@ -4,34 +4,40 @@ from pathlib import Path
 
 import pytest
 
+from sdkgen.codegen.spelling import declaration
+from sdkgen.tasks.spec import FEATURES
 from sdkgen.toolchain.compiler import sdk_flags
 from sdkgen.toolchain.objc_program import find_objc_toolchain
 from tests.rigs.faults.sanitizers import SYMBOLIZER
+from tests.rigs.models import with_tasks
+from tests.rigs.models.language import SCRIPT
 from tests.rigs.native.core import core_sources
-from tests.rigs.native.programs import read_sources, run
+from tests.rigs.native.programs import library_folder, read_sources, run
 
 pytestmark = pytest.mark.long
 
 FLAGS = ["-fsanitize=thread", "-O1", "-gline-tables-only"]
+PROGRAMS = Path(__file__).with_name("programs")
 CORE = core_sources()
+GENERATING_CORE = core_sources(FEATURES - {"image"})
 
 
-def run_threads(core, playground, scratch, steps):
+def run_threads(core, program, folder, scratch, *arguments):
     compiler = find_objc_toolchain().compiler
-    sources = core | read_sources(Path(__file__).with_name("programs") / "eight_threads.cpp")
+    sources = core | read_sources(PROGRAMS / program, PROGRAMS / "Shared.h")
     objects = compiler.compile(sources, ".cpp", [*sdk_flags(), *FLAGS])
     # TSan cannot see ONNX Runtime's atomics, so what that does through libc would look like races.
     (scratch / "suppressions").write_text("called_from_lib:libonnxruntime.so\n")
     env = {
-        "LD_LIBRARY_PATH": str(playground.folder / "lib"),
+        "LD_LIBRARY_PATH": str(folder / "lib"),
         "TSAN_OPTIONS": f"halt_on_error=1:{SYMBOLIZER}:suppressions={scratch}/suppressions",
     }
-    program = compiler.link("threads", objects, [*FLAGS, "-ldl"])
-    return run([program, scratch / "cache", steps], cwd=playground.folder, env=env)
+    linked = compiler.link("threads", objects, [*FLAGS, "-ldl"])
+    return run([linked, scratch / "cache", *arguments], cwd=folder, env=env)
 
 
 def test_eight_threads_load_run_cancel_and_close(playground, disk_path):
-    output = run_threads(CORE, playground, disk_path, steps=400)
+    output = run_threads(CORE, "eight_threads.cpp", playground.folder, disk_path, 400)
 
     print(output)
     assert {line.split()[1] for line in output.splitlines() if line.startswith("count ")} == {
@@ -46,4 +52,32 @@ def test_a_close_that_takes_no_lock_is_caught(playground, disk_path):
     broken = CORE | {"core/run/session.cpp": CORE["core/run/session.cpp"].replace(lock, "")}
 
     with pytest.raises(AssertionError, match=r"(?s)ThreadSanitizer: .*Session::close"):
-        run_threads(broken, playground, disk_path, steps=400)
+        run_threads(broken, "eight_threads.cpp", playground.folder, disk_path, 400)
+
+
+def converse(core, folder):
+    with_tasks.write_project(folder)
+    library_folder(folder / "lib")
+    [chat] = (model for model in with_tasks.planned(folder).models if model.name == "Chat")
+    sides = {"input": chat.input_ports, "output": chat.output_ports}
+    ports = [word for side in sides for p in sides[side] for word in (side, p.name, declaration(p))]
+    arguments = [400, chat.text_description, *ports]
+    return run_threads(core, "many_conversations.cpp", folder, folder, *arguments)
+
+
+def test_eight_threads_send_to_cancel_and_close_conversations(disk_path):
+    outcomes = set(converse(GENERATING_CORE, disk_path).splitlines())
+
+    assert outcomes - {"Full.", "The conversation is closed."} == {
+        *(SCRIPT, "Cancelled.", "The model is closed."),
+        "The conversation is still replying. Wait for that reply, or cancel it.",
+    }
+
+
+def test_a_history_that_is_read_without_its_lock_is_caught(disk_path):
+    path, lock = "core/generation/conversation.cpp", "history() const {\n  const std::scoped_lock"
+    assert lock in GENERATING_CORE[path]
+    broken = GENERATING_CORE[path].replace(lock, "history() const {\n  //")
+
+    with pytest.raises(AssertionError, match=r"(?s)ThreadSanitizer: .*Conversation::history"):
+        converse(GENERATING_CORE | {path: broken}, disk_path)

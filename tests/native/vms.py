@@ -7,9 +7,16 @@ from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.machine import host_machine
 from tests.rigs.android.art.home import art_home
 from tests.rigs.android.art.programs import android_sdk_jar, art_command
+from tests.rigs.downloads import maven
+from tests.rigs.faults.soak import soak
 from tests.rigs.native.programs import classpath, compile_java, read_sources, sdk_jar
 
 PROGRAMS = Path(__file__).with_name("programs")
+# All of OpenJDK's heap counts from the start, and its compiler is done early.
+STEADY = {
+    "jvm": ("-Xms32m", "-Xmx32m", "-XX:+AlwaysPreTouch", "-XX:TieredStopAtLevel=1"),
+    "art": ("-Xmx64m",),
+}
 
 
 def vm_command(vm: str, playground, sources, *jars: Path, options=()) -> list:
@@ -21,6 +28,14 @@ def vm_command(vm: str, playground, sources, *jars: Path, options=()) -> list:
         return art_command(jars, [libraries, _vm_counts_library().parent], *options)
     java = [find_jdk().tool("java"), "-XX:+UseSerialGC", f"-Djava.library.path={libraries}"]
     return [*java, *options, "-cp", classpath(*jars)]
+
+
+def java_soak(vm: str, playground, sources, size, scratch: Path, *options) -> set[str]:
+    """The first of `sources` is the program. Returns the counts that keep rising."""
+    junit = maven("junit:junit:4.13.2", dependencies=True)
+    sources = [*sources, PROGRAMS / "HeldCounts.java"]
+    command = vm_command(vm, playground, sources, *junit, options=[*STEADY[vm], *options])
+    return soak([*command, f"sdkgen.tests.{sources[0].stem}"], size, scratch, cwd=playground.folder)
 
 
 def _vm_counts_library() -> Path:

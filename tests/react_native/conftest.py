@@ -16,7 +16,9 @@ from sdkgen.model.reader import read_model
 from tests.react_native.app import create_app
 from tests.react_native.releases import RELEASES
 from tests.rigs import models
+from tests.rigs.faults import sanitizers
 from tests.rigs.native import runtimes
+from tests.rigs.native.react_native import bundle_cases
 
 
 def _protos():
@@ -71,6 +73,21 @@ def on_hermes(build, hermes):
 @pytest.fixture(scope="module")
 def plain_host(on_hermes):
     return on_hermes.plain_host()
+
+
+@pytest.fixture(scope="module")
+def sanitized_host(build):
+    return sanitizers.sanitized_host(build)
+
+
+@pytest.fixture(scope="module")
+def script_for_sanitizers(build, bundler, tmp_path_factory):
+    return bundler(build, tmp_path_factory.mktemp("script"))
+
+
+@pytest.fixture(scope="session")
+def bundler():
+    return bundle_cases
 
 
 @pytest.fixture(scope="module")

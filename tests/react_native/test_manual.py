@@ -38,7 +38,7 @@ def classifier():
 
 def test_it_runs_with_a_path_in_place_of_metros_require(tmp_path):
     # tasks/test_task_api.py runs the others.
-    first, second, _, _ = manual.blocks(ROOT / "docs/react-native.md", "ts")
+    first, second, *_ = manual.blocks(ROOT / "docs/react-native.md", "ts")
     first = first.partition("\n")[2].replace("require('./minilm.onnx')", "'minilm.onnx'")
     protos = {"MiniLm": manual.small_minilm(), "Classifier": classifier()}
     paths = {name: models.save(p, tmp_path / f"{name.lower()}.onnx") for name, p in protos.items()}

@@ -22,8 +22,8 @@ function wireHistory(history: unknown): string[] {
     throw invalid(`The option 'history' takes an array of turns, not ${describe(history)}.`);
   }
   return Array.from(history as (Turn | undefined)[]).flatMap((turn) => [
-    wireString(turn?.message),
-    wireString(turn?.reply),
+    wireString(turn?.message, "A turn's message"),
+    wireString(turn?.reply, "A turn's reply"),
   ]);
 }
 
@@ -40,7 +40,7 @@ export class Conversation {
     const { system = '', history = [] } = options;
     const request = {
       model: session.openHandle,
-      system: wireString(system),
+      system: wireString(system, 'The system prompt'),
       history: wireHistory(history),
     };
     this.handle = unwrap(native().openConversation(request)) as object;

@@ -1,6 +1,4 @@
 import { follow, memberAt, native, unwrap } from '../bridge';
-import { listener as checkListener } from '../encoders';
-import { requireObject } from '../errors';
 import type { GenerationOptions } from '../options';
 import type { Session } from '../session';
 import { generationSettings } from '../settings';
@@ -10,7 +8,7 @@ import { wireString } from '../text/tokenizer';
 export interface StreamOptions extends GenerationOptions {
   /**
    * Gets the text as it is made. A piece is never empty, and has only whole characters. An
-   * exception from it ends the generation.
+   * exception from it cancels the generation, and rejects its promise.
    */
   readonly onText?: (piece: string) => void;
 }
@@ -41,13 +39,11 @@ export async function generate(
   text: string,
   options: StreamOptions,
 ): Promise<GenerationResult> {
-  requireObject(options, 'option');
-  const { onText, ...rest } = options;
-  const { signal } = rest;
-  if (onText !== undefined) checkListener(onText, 'onText');
+  const settings = generationSettings(options);
+  const { onText, signal } = options;
   const request = {
     text: wireString(text),
-    settings: generationSettings(rest),
+    settings,
     streams: onText !== undefined,
     isAborted: signal?.aborted === true,
   };

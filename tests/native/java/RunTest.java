@@ -3,7 +3,6 @@ package sdkgen.tests;
 import static org.junit.Assert.*;
 import static sdkgen.tests.Support.*;
 
-import com.example.decoder.Generation;
 import java.io.File;
 import java.io.IOException;
 import java.nio.FloatBuffer;
@@ -121,7 +120,7 @@ public final class RunTest {
   @Test
   public void aGenerationLoopFeedsItsCacheBack() {
     try (Decoder decoder = Decoder.load(source("Decoder"))) {
-      assertArrayEquals(new long[] {3, 6, 1, 2, 4}, Generation.generate(decoder, new long[] {1, 2}, 5));
+      assertArrayEquals(new long[] {3, 6, 1, 2, 4}, DecodingLoop.generate(decoder, new long[] {1, 2}, 5));
     }
     invalid("0..99", () -> new Decoder.Inputs().pastKeyValuesKey(100, null));
   }

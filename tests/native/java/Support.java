@@ -9,26 +9,10 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.Arrays;
-import org.junit.function.ThrowingRunnable;
 import sdkgen.verified.*;
 
-final class Support {
+final class Support extends CommonSupport {
   private Support() {}
-
-  static ModelSource source(String name) {
-    return ModelSource.path(name + ".onnx");
-  }
-
-  static ModelException fails(ErrorCode code, String part, ThrowingRunnable action) {
-    ModelException failure = assertThrows(ModelException.class, action);
-    assertEquals(failure.getMessage(), code, failure.getCode());
-    assertTrue(failure.getMessage(), failure.getMessage().contains(part));
-    return failure;
-  }
-
-  static void invalid(String part, ThrowingRunnable action) {
-    fails(ErrorCode.INVALID_ARGUMENT, part, action);
-  }
 
   static void noted(String part, LoadReport report) {
     assertTrue(report.toString(), report.getNotes().toString().contains(part));
@@ -44,10 +28,6 @@ final class Support {
 
   static ByteBuffer direct(byte[] bytes) {
     return (ByteBuffer) direct(bytes.length).put(bytes).flip();
-  }
-
-  static byte[] bytesOf(String file) throws IOException {
-    return Files.readAllBytes(Paths.get(file));
   }
 
   static File newFolder() throws IOException {

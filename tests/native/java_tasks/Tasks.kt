@@ -18,4 +18,6 @@ fun main() {
             model.run(input.tensor).use { println("${it.seen()} $x ${input.pictureWidth} ${model.metadata()["stride"]}") }
         }
     }
+    val chat = Chat.load(ModelSource.path("chat.onnx"))
+    chat.conversation().use { talk -> talk.send("Hello").collect(::print) }
 }

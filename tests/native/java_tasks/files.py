@@ -14,6 +14,7 @@ from PIL import ExifTags, Image, ImageOps
 from sdkgen.project.packing import pack
 from sdkgen.tasks.tokenizer import compile_tokenizer
 from tests.rigs.models import with_tasks
+from tests.rigs.text.draws import write_expected
 
 TABLE = "embedder.onnx.tokenizer"
 _SAVING = {"jpg": {"quality": 100, "subsampling": 0}, "png": {}, "webp": {"lossless": True}}
@@ -22,6 +23,7 @@ _SAVING = {"jpg": {"quality": 100, "subsampling": 0}, "png": {}, "webp": {"lossl
 def write_files(folder: Path) -> None:
     with_tasks.write_project(folder)
     (folder / "embeddings.bin").write_bytes(with_tasks.EMBEDDINGS.astype("<f4").tobytes())
+    write_expected(folder)
     _write_tables(folder)
     _write_pictures(folder)
     with zipfile.ZipFile(folder / "stand_in.apk", "w") as apk:

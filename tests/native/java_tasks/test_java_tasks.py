@@ -11,18 +11,24 @@ from sdkgen.codegen.sdk import Sdk, plan_sdk
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.errors import BadInputError
 from sdkgen.harness.sites.opening import scratch_folder
+from sdkgen.resources import ROOT
 from sdkgen.tasks.spec import MOST_LABELS
 from sdkgen.toolchain.jdk import find_jdk
+from sdkgen.toolchain.sources import write_sources
 from tests.native.java_tasks.files import TABLE, write_files
+from tests.native.vms import STEADY, java_soak
 from tests.rigs.android.art.programs import android_sdk_jar, art_command
 from tests.rigs.android.dex import r8
 from tests.rigs.android.kotlin import compile_kotlin
 from tests.rigs.android.robolectric import App, build_apk, run_robolectric
 from tests.rigs.android.tools import android_jar
+from tests.rigs.docs import manual
 from tests.rigs.docs.readmes import java_task_program, snippets
 from tests.rigs.downloads import maven
 from tests.rigs.faults.sanitizers import sanitized_jni
+from tests.rigs.faults.soak import GENERATING
 from tests.rigs.models import with_tasks
+from tests.rigs.models.language import SCRIPT
 from tests.rigs.native.programs import (
     compile_java,
     library_folder,
@@ -33,7 +39,8 @@ from tests.rigs.native.programs import (
 )
 
 HERE = Path(__file__).parent
-EVERYWHERE = ["TextTest", "PixelsTest", "LifetimeTest"]
+COMMON_SUPPORT = HERE.parent / "java/CommonSupport.java"
+EVERYWHERE = ["TextTest", "PixelsTest", "LifetimeTest", "GenerationTest"]
 ON_THE_JVM = [*EVERYWHERE, "DecodingTest", "BufferedImageTest"]
 README_OUTPUT = re.compile(
     r"4 numbers, of which the first is -?0\.\d+\npositive 0\.880\d+\nred 0\.964\d+\n"
@@ -41,6 +48,24 @@ README_OUTPUT = re.compile(
     r"H.+ ok\..+",
     re.DOTALL,
 )
+KOTLIN_MANUAL = """
+import sdkgen.verified.*
+
+fun main() {{
+    val embedder = Embedder.load(ModelSource.path("embedder.onnx"))
+    val classifier = Colours.load(ModelSource.path("colours.onnx"))
+    val chat = Chat.load(ModelSource.path("chat.onnx"))
+    val bitmap = javax.imageio.ImageIO.read(java.io.File("red.png"))
+    run {{
+        {readme}
+        println("${{vector.size}} ${{best.name}}")
+    }}
+    {guide}
+    future.join()
+    println()
+    println(saved.map {{ it.message }})
+}}
+"""
 
 
 @dataclass(frozen=True)
@@ -68,11 +93,12 @@ def project():
 
 @pytest.fixture
 def java(project, disk_path):
-    def start(jars, main, *arguments, libraries=project.libraries, env=None):
+    def start(jars, main, *arguments, libraries=project.libraries, env=None, typed=None):
         options = [f"-Djava.library.path={libraries}", f"-Djava.io.tmpdir={disk_path}"]
         options.append("-XX:TieredStopAtLevel=1")
         env = {"XDG_CACHE_HOME": str(disk_path), **(env or {})}
-        return run_java(jars, main, *arguments, options=options, cwd=project.folder, env=env)
+        where = {"cwd": project.folder, "env": env, "typed": typed}
+        return run_java(jars, main, *arguments, options=options, **where)
 
     return start
 
@@ -82,7 +108,8 @@ def junit():
 
 
 def sources_in(*folders):
-    return read_sources(*(path for name in folders for path in (HERE / name).glob("*.java")))
+    own = (path for name in folders for path in (HERE / name).glob("*.java"))
+    return read_sources(COMMON_SUPPORT, *own)
 
 
 def junit_arguments(*classes):
@@ -94,15 +121,26 @@ def jvm_jars(project):
     """The tests, the SDK, then JUnit."""
     main = """public class Main { public static void main(String[] a) {
         readme.Readme.tasks(new java.io.File("."), new java.io.File("red.png")); } }"""
+    example = (ROOT / "examples/generation/ChatProgram.java").read_text()
     sources = sources_in("common", "jvm") | {"Main.java": main}
+    sources["ChatProgram.java"] = example.replace("com.example.chat", project.sdk.package)
     sources |= java_task_program(project.readme("jvm"), project.sdk.package)
     libraries = [sdk_jar(project.sdk), *junit()]
     return [compile_java(sources, *libraries), *libraries]
 
 
-@pytest.mark.parametrize("test_class", ON_THE_JVM)
+@pytest.mark.parametrize("test_class", [*ON_THE_JVM, "AllocationTest"])
 def test_the_jvm_target(java, jvm_jars, test_class):
     assert "OK (" in java(jvm_jars, *junit_arguments(test_class))
+
+
+def test_the_example_chats_until_the_context_is_full(java, jvm_jars):
+    typed = f"Hello\nMore\n{'x' * with_tasks.CONTEXT}\nUnread\n"
+
+    lines = java(jvm_jars, "sdkgen.verified.ChatProgram", "chat.onnx", typed=typed).splitlines()
+
+    assert lines[::2] == [SCRIPT, SCRIPT, "", "The conversation has filled the model's context."]
+    assert re.fullmatch(r"\[[1-9]\d* tokens a second\]", lines[1])
 
 
 def test_the_jvm_readmes_snippets_run(java, jvm_jars):
@@ -205,11 +243,22 @@ def test_the_keep_rules_survive_r8(project, java, jvm_jars, disk_path):
 
 @pytest.mark.long
 def test_a_kotlin_consumer_compiles_and_runs(project, java, disk_path):
-    jars = compile_kotlin(HERE / "Tasks.kt", disk_path, sdk_jar(project.sdk))
+    [readme] = manual.blocks(ROOT / "README.md", "kotlin")
+    guide = "".join(snippets(manual.section(ROOT / "docs/android.md", "Generating text"), "kotlin"))
+    program = KOTLIN_MANUAL.format(readme=readme, guide=guide)
+    sources = write_sources(
+        disk_path / "src", read_sources(HERE / "Tasks.kt") | {"Manual.kt": program}
+    )
+    jars = [disk_path, *compile_kotlin(sources, disk_path, sdk_jar(project.sdk))]
 
-    assert java([disk_path, *jars], "TasksKt").splitlines() == [
+    *_, answers, guided, history = java(jars, "ManualKt").splitlines()
+    assert answers.endswith("4 red")
+    assert guided.startswith(SCRIPT * 2)
+    assert history == "[Hello, And then?]"
+    assert java(jars, "TasksKt").splitlines() == [
         *("4 2 [2, 10, 3, 0]", "int64[1, 4]", "none", "negative", "red"),
         "uint8[1, 8, 8, 3] 10.0 20 32",
+        SCRIPT,
     ]
 
 
@@ -220,6 +269,14 @@ def test_sanitized(project, java, jvm_jars, disk_path):
     (libraries / library.name).symlink_to(library)
 
     assert "OK (" in java(jvm_jars, *junit_arguments(*ON_THE_JVM), libraries=libraries, env=env)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("vm", STEADY)
+def test_generating_levels_off(project, disk_path, vm):
+    sources = [HERE / "GenerationSoak.java", HERE / "common/Support.java", COMMON_SUPPORT]
+
+    assert java_soak(vm, project, sources, GENERATING, disk_path) == set()
 
 
 @pytest.mark.long
@@ -246,6 +303,19 @@ def test_the_most_labels_with_awkward_names_compile_and_arrive(project, java, di
     assert name == names[-1]
 
 
+@pytest.mark.parametrize(
+    ("target", "suffix"), [("jvm", ".java"), ("ios", ".h"), ("react-native", ".ts")]
+)
+def test_the_docs_of_an_output_name_the_input_that_it_may_overwrite(project, target, suffix):
+    def named(model):
+        files = TARGETS[target].files(renderer_for(only(project.sdk, model)))
+        own = "".join(text for path, text in files.items() if path.endswith(suffix))
+        return re.findall(r"cache in place, .*(pastKeyValues\w+)", own)
+
+    assert named("Chat") == ["pastKeyValuesKey", "pastKeyValuesValue"]
+    assert named("Writer") == []
+
+
 def file_names(sdk, target):
     return {Path(path).name for path in TARGETS[target].files(renderer_for(sdk))}
 
@@ -261,8 +331,10 @@ def test_an_sdk_has_the_files_of_its_features_alone(project, target):
     text = TARGETS[target].files(renderer_for(only(project.sdk, "Embedder")))
     image = TARGETS[target].files(renderer_for(only(project.sdk, "Colours")))
 
-    assert not re.search("(?i)picture|token|label|calls", " ".join(file_names(plain, target)))
-    assert not re.search("(?i)picture|pixel", " ".join(text))
+    assert not re.search(
+        "(?i)picture|token|label|calls|generation", " ".join(file_names(plain, target))
+    )
+    assert not re.search("(?i)picture|pixel|generation|StopReason", " ".join(text))
     assert not re.search("(?i)token", " ".join(image))
 
 

@@ -11,6 +11,7 @@
 #include <random>
 #include <thread>
 
+#include "Shared.h"
 #include "core/cache/cache.h"
 #include "core/run/session.h"
 
@@ -21,24 +22,6 @@ using namespace sdkgen_core;
 constexpr unsigned kThreads = 8;
 constexpr std::int64_t kWidth = 256;
 const std::array<const char*, 4> kModes{"auto", "mapped", "cached", "heap"};
-
-// Each has its own lock, held briefly, so that the test orders the threads as little as it can.
-template <typename T>
-class Shared {
- public:
-  std::shared_ptr<T> get() const {
-    const std::scoped_lock lock(mutex_);
-    return held_;
-  }
-  std::shared_ptr<T> exchange(std::shared_ptr<T> next) {
-    const std::scoped_lock lock(mutex_);
-    return std::exchange(held_, std::move(next));
-  }
-
- private:
-  mutable std::mutex mutex_;
-  std::shared_ptr<T> held_;
-};
 
 std::string cache_folder;
 std::array<Shared<Session>, 2> models;

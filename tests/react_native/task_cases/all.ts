@@ -1,4 +1,5 @@
 import { runChosen } from '../cases/check';
+import './generation';
 import './lifetimes';
 import './pictures';
 import './platforms';

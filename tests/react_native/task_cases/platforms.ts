@@ -81,3 +81,26 @@ test('hermes keeps a text whole after a lone surrogate', async () => {
   await isWholeAfter('\ud83d');
   await isWholeAfter('\ude00');
 });
+
+test('hermes allocates only a string for each token', async () => {
+  const { HermesInternal } = globalThis as unknown as {
+    HermesInternal: { getInstrumentedStats(): { js_totalAllocatedBytes: number } };
+  };
+  const allocated = (): number => HermesInternal.getInstrumentedStats().js_totalAllocatedBytes;
+  const writer = await sdk.Writer.load('writer.onnx');
+  const [from, to] = [10, 110];
+  let [count, bytes] = [0, 0];
+  const onText = (): void => {
+    if (++count === from) bytes -= allocated();
+    if (count === to) bytes += allocated();
+  };
+  allocated();
+  const ofAsking = -allocated() + allocated();
+
+  await writer.complete('Once', { seed: 1, onText });
+
+  const each = (bytes - ofAsking) / (to - from);
+  host.print(`${String(each)} bytes for each piece`);
+  // A short string takes 16 or 24 bytes, and any object more than that.
+  if (!(count > to && each > 0 && each <= 24)) throw new Error('Too much was allocated.');
+});

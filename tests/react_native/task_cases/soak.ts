@@ -1,6 +1,6 @@
 // The tasks' program of tests/rigs/faults/soak.py.
 
-import { equal, fails } from '../cases/check';
+import { abortable, equal, fails } from '../cases/check';
 import { host, main } from '../runner/host';
 import * as sdk from '../src/index';
 
@@ -13,6 +13,19 @@ const pixels = new Uint8Array(64 * 64);
 main(async () => {
   const embedder = await sdk.Embedder.load('embedder.onnx', options);
   const colours = await sdk.Colours.load('colours.onnx', options);
+  const chat = await sdk.Chat.load('chat.onnx', options);
+  const writer = await sdk.Writer.load('writer.onnx', options);
+
+  async function converse(turn: number): Promise<void> {
+    const talk = chat.conversation({ system: 'Be brief' });
+    const { signal, abort } = abortable();
+    await talk.send('a', { signal, onText: abort });
+    await fails(talk.send('b', { topP: 2 }), 'INVALID_ARGUMENT', 'topP');
+    equal((await talk.send('c')).reason, 'stopToken');
+    await writer.complete('Once', { seed: turn, maxTokens: 1 + (turn % 20) });
+    // The others are left to the collector.
+    if (turn % 8 !== 0) talk.dispose();
+  }
 
   async function run(size: number): Promise<void> {
     const text = 'good '.repeat(size);
@@ -34,6 +47,7 @@ main(async () => {
 
   for (let round = 0; round < rounds; round++) {
     for (let turn = 0; turn < runs; turn++) await run(1 + (turn % 64));
+    for (let turn = 0; turn < runs / 5; turn++) await converse(turn);
     for (let turn = 0; turn < loads; turn++) await load();
     host.print('round');
     host.appendFile(pause, new ArrayBuffer(0));

@@ -10,7 +10,9 @@ from sdkgen.codegen.targets import renderer_for
 from sdkgen.harness.bindings.react_native.host import HostBuild
 from sdkgen.harness.sites.opening import scratch_folder
 from tests.react_native.app import create_app
+from tests.react_native.tasks.cases import bundle_cases
 from tests.rigs.models import with_tasks
+from tests.rigs.text.draws import write_expected
 
 
 def _write_pictures(folder):
@@ -36,6 +38,7 @@ def _foreign_table():
 def model_folder():
     with scratch_folder() as folder:
         with_tasks.write_project(folder)
+        write_expected(folder)
         _write_pictures(folder)
         (folder / "alone").mkdir()
         shutil.copy(folder / "sentiment.onnx", folder / "alone")
@@ -51,6 +54,11 @@ def model_folder():
 def build(model_folder):
     # Under the harness's name, so that it shares the objects of the other tests.
     return HostBuild(renderer_for(with_tasks.planned(model_folder, "Verified", "sdkgen.verified")))
+
+
+@pytest.fixture(scope="session")
+def bundler():
+    return bundle_cases
 
 
 @pytest.fixture(scope="module")

@@ -15,20 +15,25 @@ from tests.react_native.tasks.cases import (
 )
 from tests.rigs.docs import manual
 from tests.rigs.docs.readmes import snippets
+from tests.rigs.models.language import SCRIPT
 
+ON_HERMES_ALONE = [
+    "hermes keeps a text whole after a lone surrogate",
+    "hermes allocates only a string for each token",
+]
 README_PROGRAM = """
 {imports}
 import {{ host, main }} from './runner/host';
 
 main(async () => {{
-  const uri = 'content://documents/red';
+  const uri = 'content://documents/red', console = {{ log() {{}} }};
   {body}
   host.print(String({result}));
 }});
 """
 MANUAL_PROGRAM = """
 import {{ host, main }} from './runner/host';
-import {{ Colours, Detector, Embedder, Picture, Sentiment }} from './src/index';
+import {{ Chat, Colours, Detector, Embedder, Picture, Sentiment }} from './src/index';
 
 main(async () => {{
   const embedder = await Embedder.load('embedder.onnx');
@@ -38,8 +43,12 @@ main(async () => {{
   const photo = Picture.pixels(Uint8Array.of(0, 0, 9), {{ width: 1, height: 1, format: 'rgb' }});
   const width = 16, height = 8;
   const nv21 = new Uint8Array(192).map((_, i) => (i < 128 ? 76 : i % 2 ? 85 : 255));
+  const chat = await Chat.load('chat.onnx');
+  const signal = undefined, show = (piece) => void pieces.push(piece), pieces = [];
   {}
   {}
+  {}
+  host.print([pieces.join(''), reply.reason, later.history.length, story.text].join('|'));
   host.print([vector.length, vectors.length, mood.name, labels[0].name, ...corner].join(' '));
   host.print(outputs.seen.data.subarray(12, 15).map((level) => level > 127).join(' '));
 }});
@@ -67,7 +76,7 @@ def android(site, on_hermes, model_folder):
     return site
 
 
-@pytest.mark.parametrize("name", [*NAMES, "hermes keeps a text whole after a lone surrogate"])
+@pytest.mark.parametrize("name", [*NAMES, *ON_HERMES_ALONE])
 def test_case(name, site, script, plain_host):
     site.put(plain_host, "host")
 
@@ -93,7 +102,13 @@ def test_tables_and_pictures_open_through_objective_c_over_stand_ins(
 @newest_only
 @pytest.mark.parametrize(
     ("position", "result", "expected"),
-    [(0, "vector.length", "4"), (1, "best.name", "positive"), (2, "best.name", "red")],
+    [
+        (0, "vector.length", "4"),
+        (1, "best.name", "positive"),
+        (2, "best.name", "red"),
+        (3, "reply.reason", "stopToken"),
+        (4, "reply.reason", "tokenLimit"),
+    ],
 )
 def test_the_readme_leads_with_a_snippet_that_runs_over_stand_ins(
     android, on_hermes, position, result, expected
@@ -116,4 +131,8 @@ def test_the_manuals_examples_run(on_hermes, site, plain_host):
     site.put(on_hermes.bundle("manual.ts", program, site.scratch / "app.js"), "app.js")
     site.put(plain_host, "host")
 
-    assert output_of(site).splitlines()[-2:] == ["4 2 positive blue 4 4", "1 0 0"]
+    assert output_of(site).splitlines()[-3:] == [
+        f"{SCRIPT}|stopToken|1|{SCRIPT[:-1]}",
+        "4 2 positive blue 4 4",
+        "1 0 0",
+    ]

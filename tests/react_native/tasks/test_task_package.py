@@ -60,7 +60,11 @@ def test_metro_and_expo_know_a_table(app):
 
 @pytest.mark.parametrize(
     ("name", "folder", "words"),
-    [("Embedder", "image", "openPictures"), ("Colours", "text", "openText")],
+    [
+        ("Embedder", "image", "openPictures"),
+        ("Colours", "text", "openText"),
+        ("Embedder", "generation", "GenerationOptions"),
+    ],
 )
 def test_a_package_has_only_its_own_feature(build, name, folder, words):
     def found(package):

@@ -29,6 +29,8 @@ class Size:
 
 SHORT = Size(rounds=9, runs=300, loads=12, settling_kib=8192)
 FULL = Size(rounds=12, runs=10_000, loads=100, settling_kib=2048)
+GENERATING = Size(rounds=9, runs=300, loads=10, settling_kib=2048)
+"""Each of its runs is a conversation and a completion, of about 25 tokens together."""
 # Allocators and thread pools move these a little. Any other count must not rise at all.
 _ALLOWED_RISE = {"mappings": 24, "threads": 2, "java_heap_kib": 128}
 

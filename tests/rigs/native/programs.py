@@ -53,12 +53,13 @@ def compile_java(sources: dict[str, str], *jars: Path) -> Path:
     return build_jar(sources, options=(*STRICT_JAVA, "-cp", classpath(*jars)))
 
 
-def run(argv, *, cwd=None, env=None) -> str:
+def run(argv, *, cwd=None, env=None, typed=None) -> str:
     """The output of a program that must succeed. A failure shows it whole, for tests to match."""
     result = subprocess.run(
         list(map(str, argv)),
         cwd=cwd,
         env={**os.environ, "LC_ALL": "C.UTF-8", **(env or {})},
+        input=typed,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         errors="replace",

@@ -9,7 +9,9 @@ import java.util.List;
  * conversations can reply at once. Close it to free its key-value cache.
  */
 public final class Conversation extends NativeResource {
-  private List<Turn> historyWhenClosed;
+  private int callsInProgress;
+  private boolean isClosed;
+  private List<Turn> lastHistory;
 
   Conversation(Model model, TextCalls task, String system, List<Turn> history) {
     super(GenerationNative.open(model, task, system, textsOf(history)));
@@ -33,14 +35,20 @@ public final class Conversation extends NativeResource {
     ModelException.notNull(message, "message");
     return new Reply(
         options,
-        (settings, cancellation, listener) ->
-            GenerationNative.send(this, message, settings, cancellation, listener));
+        (settings, cancellation, listener) -> {
+          countCalls(1);
+          try {
+            return GenerationNative.send(this, message, settings, cancellation, listener);
+          } finally {
+            countCalls(-1);
+          }
+        });
   }
 
   /** The turns so far, also after it is closed. A new conversation can go on from them. */
   public synchronized List<Turn> history() {
-    if (historyWhenClosed != null) {
-      return historyWhenClosed;
+    if (lastHistory != null) {
+      return lastHistory;
     }
     String[] texts = GenerationNative.history(this);
     List<Turn> turns = new ArrayList<>();
@@ -53,10 +61,23 @@ public final class Conversation extends NativeResource {
   /** Cancels a reply that is being made, and frees the cache. */
   @Override
   public synchronized void close() {
-    if (historyWhenClosed == null) {
+    if (!isClosed) {
+      isClosed = true;
       GenerationNative.close(this);
-      historyWhenClosed = history();
+      releaseIfDone();
     }
-    super.close();
+  }
+
+  private synchronized void countCalls(int change) {
+    callsInProgress += change;
+    releaseIfDone();
+  }
+
+  /** A reply that {@link #close} cancelled still adds its turn, so the handle stays until then. */
+  private void releaseIfDone() {
+    if (isClosed && callsInProgress == 0 && lastHistory == null) {
+      lastHistory = history();
+      super.close();
+    }
   }
 }

@@ -39,11 +39,16 @@ public final class Reply {
     return generate(options.cancellation, listener);
   }
 
+  /** Generates the whole text in the background. */
+  public CompletableFuture<GenerationResult> collectAsync() {
+    return collectAsync(null);
+  }
+
   /**
    * Generates the text in the background. The listener may be null.
    *
-   * <p>Cancelling the future stops it too, but does not wait for that. To get the text so far, and
-   * to know when a conversation is free again, use {@link GenerationOptions#cancellation}.
+   * <p>Cancelling the future stops it too. To get a result with the text so far, use {@link
+   * GenerationOptions#cancellation} instead.
    */
   public CompletableFuture<GenerationResult> collectAsync(TextListener listener) {
     Task<GenerationResult> task = new Task<>(options.cancellation, () -> {});

@@ -5,16 +5,13 @@ import static org.junit.Assert.*;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.file.Files;
-import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import org.junit.function.ThrowingRunnable;
 import sdkgen.verified.*;
 
 /** For the models of tests/rigs/models/with_tasks.py. Colours are ARGB. */
-final class Support {
+final class Support extends CommonSupport {
   /** The side of Detector's input. A picture whose longer side is this is not resized. */
   static final int SIDE = 8;
 
@@ -24,28 +21,9 @@ final class Support {
 
   private Support() {}
 
-  static ModelSource source(String name) {
-    return ModelSource.path(name + ".onnx");
-  }
-
-  static ModelException fails(ErrorCode code, String part, ThrowingRunnable action) {
-    ModelException failure = assertThrows(ModelException.class, action);
-    assertEquals(failure.getMessage(), code, failure.getCode());
-    assertTrue(failure.getMessage(), failure.getMessage().contains(part));
-    return failure;
-  }
-
-  static void invalid(String part, ThrowingRunnable action) {
-    fails(ErrorCode.INVALID_ARGUMENT, part, action);
-  }
-
   static void failsLater(ErrorCode code, CompletableFuture<?> future) {
     Throwable cause = assertThrows(CompletionException.class, future::join).getCause();
     assertEquals(cause.getMessage(), code, ((ModelException) cause).getCode());
-  }
-
-  static byte[] bytesOf(String file) throws IOException {
-    return Files.readAllBytes(Paths.get(file));
   }
 
   static ByteBuffer direct(byte[] bytes) {

@@ -1,11 +1,13 @@
-package com.example.decoder;
+package sdkgen.tests;
+
+import sdkgen.verified.*;
 
 /** Greedy decoding. Each step's cache goes back into the model without a copy. */
-public final class Generation {
-  private Generation() {}
+final class DecodingLoop {
+  private DecodingLoop() {}
 
   /** The tokens that follow {@code prompt}. */
-  public static long[] generate(Decoder decoder, long[] prompt, int count) {
+  static long[] generate(Decoder decoder, long[] prompt, int count) {
     long[] tokens = new long[count];
     Decoder.Inputs inputs = new Decoder.Inputs();
     Decoder.Outputs previous = null;
