@@ -352,7 +352,7 @@ def test_an_sdk_with_one_feature_builds_and_loads(project, java, disk_path, name
 
 @pytest.mark.parametrize("target", ["android", "jvm"])
 def test_no_model_can_take_the_name_of_a_class_for_tasks(project, target):
-    model = project.sdk.models[0]
+    [model] = only(project.sdk, "Chat").models
     plain = file_names(replace(project.sdk, features=frozenset()), target)
     added = [name for name in file_names(project.sdk, target) - plain if name.endswith(".java")]
 
