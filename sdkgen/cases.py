@@ -63,3 +63,5 @@ class Limits:
     min_cosine: Mapping[str, float] = field(default_factory=dict, hash=False)
     min_top1: Mapping[str, float] = field(default_factory=dict, hash=False)
     """By an output's name or ALL_OUTPUTS. Either replaces that output's usual tolerance."""
+    max_first_token_ms: float | None = None
+    min_tokens_per_second: float | None = None

@@ -80,8 +80,20 @@ public final class Runner {
     if (!job.getAll("inputs").isEmpty()) {
       runSamples(job, driver);
     }
-    if (!job.getAll("calls").isEmpty()) {
+    if (job.getCount("watches_calls") > 0) {
+      watchCalls(job, driver);
+    } else if (!job.getAll("calls").isEmpty()) {
       makeCalls(job, driver);
+    }
+  }
+
+  private void watchCalls(Job job, Driver driver) throws Exception {
+    MemorySampler memory = new MemorySampler();
+    try {
+      makeCalls(job, driver);
+    } finally {
+      memory.stop();
+      recordMemory(memory);
     }
   }
 

@@ -197,12 +197,24 @@ void make_calls(Job &job, const Driver &driver) {
   }
 }
 
+void watch_calls(Job &job, const Driver &driver, std::ostream &results) {
+  MemorySampler memory;
+  memory.start();
+  make_calls(job, driver);
+  memory.stop();
+  results << "private_peak_bytes=" << memory.peak() << '\n';
+}
+
 void perform(Job &job, std::ostream &results) {
   const Driver driver = driver_of(job["model"].at(0));
   record_text(results, "runtime",
               checked([](NSError **error) { return [SdkgenModelRuntime versionWithError:error]; }));
   if (!job["inputs"].empty()) run_samples(job, driver, results);
-  if (!job["calls"].empty()) make_calls(job, driver);
+  if (count_of(job, "watches_calls") > 0) {
+    watch_calls(job, driver, results);
+  } else if (!job["calls"].empty()) {
+    make_calls(job, driver);
+  }
 }
 
 void attempt(Job &job, std::ostream &results) {

@@ -1,7 +1,9 @@
 """`sdkgen run`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,13 +13,16 @@ from sdkgen.cli import project_options as shared
 from sdkgen.console import notice, out, printable
 from sdkgen.errors import BadInputError
 from sdkgen.files import write_text
-from sdkgen.harness.asking import Result
+from sdkgen.harness.asking import GeneratedResult, Result
+from sdkgen.harness.reports.figures import counted, format_time
 from sdkgen.project import running
 from sdkgen.suggestions import suggestion
 
 _CHARACTERS_SHOWN = 90
 _TOKENS_SHOWN = 12
 _NUMBERS_SHOWN = 6
+# Line breaks, tabs, other spaces, and the joiners of emoji and of scripts such as Persian.
+_HARMLESS = "\n\t\u00a0\u202f\u3000\u200c\u200d"
 
 
 @click.command()
@@ -27,7 +32,7 @@ _NUMBERS_SHOWN = 6
     "texts",
     multiple=True,
     metavar="TEXT",
-    help="A text to embed or classify. Repeatable.",
+    help="A text to embed, classify, reply to or complete. Repeatable.",
 )
 @click.option(
     "--image",
@@ -41,8 +46,24 @@ _NUMBERS_SHOWN = 6
     "--max-tokens",
     type=click.IntRange(1),
     metavar="N",
-    help="The most tokens to generate. A task that embeds or classifies refuses it.",
+    help=f"The most tokens to generate for each text. Defaults to {running.MAX_TOKENS}.",
 )
+@click.option(
+    "--temperature",
+    type=float,
+    metavar="T",
+    help="Draw tokens by chance. Defaults to 0, or to 1 with --top-k, --top-p or --seed.",
+)
+@click.option("--top-k", type=int, metavar="N", help="Draw only from this many likeliest tokens.")
+@click.option(
+    "--top-p",
+    type=float,
+    metavar="SHARE",
+    help="Draw only from the likeliest tokens that have this share of the chance.",
+)
+@click.option("--seed", type=int, metavar="N", help="Make the draws repeatable.")
+@click.option("--system", metavar="TEXT", help="The system prompt of a chat model.")
+@click.option("--conversation", is_flag=True, help="Send the texts as the turns of one chat.")
 @click.option(
     "--device",
     metavar="host|SERIAL|HOST:PORT",
@@ -63,11 +84,9 @@ def run(
     model: Path | None,
     texts: tuple[str, ...],
     images: tuple[Path, ...],
-    max_tokens: int | None,
-    device: str | None,
-    binding: str | None,
     json_path: Path | None,
     config: Path | None,
+    **flags: Any,
 ) -> None:
     """Build a model's SDK, call its task API with texts or pictures, and print the answers.
 
@@ -76,26 +95,77 @@ def run(
 
     \b
     sdkgen run --text "A good film" --text "A dull one"
+    sdkgen run Chat --conversation --text "I am Ada." --text "Who am I?"
     sdkgen run Classifier --image cat.jpg --device 192.0.2.7:5555 --json answers.json
     """
     if model:
         _refuse_misspelled(model, shared.project_of(config, no_config=False).models)
     project = shared.project_of(config, no_config=False, models=model)
-    answers = running.run(
-        project, texts=texts, images=images, max_tokens=max_tokens, device=device, binding=binding
-    )
+    titles = [*map(_quoted, texts), *map(str, images)]
+    with closing(_Stream(titles)) as stream:
+        if json_path != Path("-"):
+            flags |= {"on_text": stream.add, "on_result": stream.end_reply}
+        answers = running.run(project, texts=texts, images=images, **flags)
     for note in answers.notes:
         notice(printable(note))
     if json_path == Path("-"):
         click.echo(answers.to_json(), nl=False)
         return
-    titles = [*map(_quoted, texts), *map(str, images)]
     for title, result in zip(titles, answers.results, strict=True):
-        out.print(printable(title), style="bold", soft_wrap=True)
-        for line in _lines(result):
-            out.print(f"  {printable(line)}", soft_wrap=True)
+        if not isinstance(result, GeneratedResult):
+            _print_title(title)
+            for line in _lines(result):
+                out.print(f"  {printable(line)}", soft_wrap=True)
     if json_path:
         write_text(json_path, answers.to_json())
+
+
+class _Stream:
+    """Prints generated text as it comes, each reply between its title and its figures."""
+
+    def __init__(self, titles: Iterable[str]) -> None:
+        self._titles = iter(titles)
+        self._has_title = False
+        self._is_inside_a_line = False
+
+    def add(self, piece: str) -> None:
+        if not self._has_title:
+            self._has_title = True
+            _print_title(next(self._titles, ""))
+        if piece:
+            self._is_inside_a_line = not piece.endswith("\n")
+            shown = printable(piece, keep=_HARMLESS).encode(out.encoding, "backslashreplace")
+            click.echo(shown.decode(out.encoding), nl=False)
+
+    def end_reply(self, result: GeneratedResult) -> None:
+        self.add("")
+        self.close()
+        self._has_title = False
+        out.print(f"  {_summary(result)}", style="dim", soft_wrap=True)
+
+    def close(self) -> None:
+        """Ends the line, also after an error or Ctrl-C."""
+        if self._is_inside_a_line:
+            self._is_inside_a_line = False
+            click.echo()
+
+
+def _summary(result: GeneratedResult) -> str:
+    if not result.tokens:
+        return f"{result.reason}: the prompt does not fit. Shorten it, or raise text.max_tokens."
+    cached = f" ({result.cached_token_count} cached)" if result.cached_token_count else ""
+    parts = [
+        counted(len(result.tokens), "prompt token") + cached,
+        f"{len(result.generated_tokens or ())} generated",
+        f"the first after {format_time(result.first_token_ms)}",
+    ]
+    if result.tokens_per_second:
+        parts.append(f"then {result.tokens_per_second:.1f} a second")
+    return f"{result.reason}: {', '.join(parts)}"
+
+
+def _print_title(title: str) -> None:
+    out.print(printable(title), style="bold", soft_wrap=True)
 
 
 def _refuse_misspelled(model: Path, names: Collection[str]) -> None:

@@ -218,6 +218,19 @@ def _joined(pairs: Iterable[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
     help="Fail if p95 of runs is longer.",
 )
 @click.option(
+    "--max-first-token",
+    "max_first_token_ms",
+    type=_amount,
+    metavar="MS",
+    help="Fail if the median reply's first token takes longer.",
+)
+@click.option(
+    "--min-tokens-per-second",
+    type=_amount,
+    metavar="N",
+    help="Fail if text is generated more slowly.",
+)
+@click.option(
     "--baseline",
     type=parameters.PATH,
     metavar="REPORT.json",
@@ -227,7 +240,7 @@ def _joined(pairs: Iterable[tuple[str, list[Any]]]) -> dict[str, list[Any]]:
     "--max-regression",
     type=_amount,
     metavar="PERCENT",
-    help=f"How far a figure may rise above the baseline. Defaults to {ALLOWED_PERCENT:g}.",
+    help=f"How far a figure may be worse than the baseline. Defaults to {ALLOWED_PERCENT:g}.",
 )
 @click.option("--junit", type=parameters.REPORT_FILE, metavar="FILE", help="Write JUnit XML.")
 @click.option("--html", type=parameters.REPORT_FILE, metavar="FILE", help="Write one HTML page.")

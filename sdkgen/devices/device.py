@@ -1,6 +1,6 @@
 """One device, whichever backend reaches it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -42,16 +42,18 @@ class Device:
         timeout: float,
         env: Mapping[str, str] | None = None,
         cwd: str | None = None,
+        on_stdout: Callable[[bytes], object] | None = None,
     ) -> ShellResult:
         """Runs a program with exactly these words, and no input.
 
         The program and its children end when the call does, also on a timeout or Ctrl-C.
+        `on_stdout` gets the output as it arrives, and the result still has all of it.
         """
         if not 0 < timeout <= MAX_SECONDS:
             raise BadInputError(f"A timeout is above 0 seconds and at most a day, not {timeout}.")
         with start(self.backend, command_script(argv, env or {}, cwd), timeout) as process:
             try:
-                return process.wait(timeout)
+                return process.wait(timeout, on_stdout)
             except DeviceTimeoutError as error:
                 raise DeviceTimeoutError(
                     f"{argv[0]} did not finish within {timeout:g} s on {self.serial}, "

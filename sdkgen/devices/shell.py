@@ -28,6 +28,8 @@ _MAX_REQUEST = 0xFFFF
 # Only the end of an endless output is kept.
 _MAX_OUTPUT = 64 * MIB
 
+_OnStdout = Callable[[bytes], object] | None
+
 
 @dataclass(frozen=True)
 class ShellResult:
@@ -79,13 +81,13 @@ class Process:
             write(self._stdout)
             self._stdout.clear()
 
-    def wait(self, timeout: float) -> ShellResult:
+    def wait(self, timeout: float, on_stdout: _OnStdout = None) -> ShellResult:
         deadline = time.monotonic() + timeout
         while self._exit_code is None:
-            self._receive(deadline)
+            self._receive(deadline, on_stdout)
         return ShellResult(self._exit_code, *self.output)
 
-    def _receive(self, deadline: float) -> None:
+    def _receive(self, deadline: float, on_stdout: _OnStdout = None) -> None:
         if (remaining := deadline - time.monotonic()) <= 0:
             raise DeviceTimeoutError.of(self._serial)
         if not (data := self._stream.read(remaining)):
@@ -103,6 +105,8 @@ class Process:
                 output = self._stdout if kind == _STDOUT else self._stderr
                 output += payload
                 del output[:-_MAX_OUTPUT]
+                if on_stdout and kind == _STDOUT:
+                    on_stdout(bytes(payload))
 
 
 @contextmanager

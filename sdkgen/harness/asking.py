@@ -4,7 +4,9 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import count
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -14,10 +16,12 @@ from sdkgen.harness.bindings import BINDINGS
 from sdkgen.harness.custom_operators import CustomOperators
 from sdkgen.harness.inputs import pictures
 from sdkgen.harness.launcher import Launcher
-from sdkgen.harness.protocol.calls import Answer, Call, Method, Picture
+from sdkgen.harness.protocol.calls import Answer, Call, Decoding, Method, Picture
 from sdkgen.harness.protocol.job import Outcome
+from sdkgen.harness.protocol.replies import Listener, LiveReplies, Reply, replies_in
 from sdkgen.harness.protocol.value_file import Array
 from sdkgen.harness.results import Step
+from sdkgen.harness.sites.base import OnOutput
 from sdkgen.harness.sites.opening import open_site, scratch_folder
 from sdkgen.harness.tables import write_table
 
@@ -43,6 +47,26 @@ class Result:
     text: str | None = None
 
 
+@dataclass(frozen=True, kw_only=True)
+class GeneratedResult(Result):
+    reason: str
+    cached_token_count: int
+    first_token_ms: float | None
+    tokens_per_second: float | None
+
+    @classmethod
+    def of(cls, reply: Reply) -> Self:
+        return cls(
+            tokens=list(reply.prompt),
+            generated_tokens=list(reply.generated),
+            text=reply.text,
+            reason=reply.reason,
+            cached_token_count=reply.cached_count,
+            first_token_ms=round(reply.first_token_ms, 3) if reply.generated else None,
+            tokens_per_second=round(reply.tokens_per_second, 3) or None,
+        )
+
+
 @dataclass(frozen=True)
 class Answers:
     results: tuple[Result, ...]
@@ -57,18 +81,9 @@ def ask(
     launcher: Launcher, operators: CustomOperators, texts: Sequence[str], files: Sequence[Path]
 ) -> Answers:
     """The model's task must take the kind of input that is given."""
-    case, binding = launcher.case, BINDINGS[launcher.case.binding]
     with scratch_folder() as scratch:
         calls = _text_calls(launcher, texts) if texts else _picture_calls(launcher, files, scratch)
-        launcher = replace(launcher, table=write_table(launcher.choices.tasks, scratch))
-        if reason := binding.obstacle(case, [launcher.job_of_calls(calls)]):
-            raise BadInputError(reason)
-        if operators.libraries or operators.uses_extensions:
-            with open_site(case.device) as site:
-                launcher = replace(launcher, libraries=operators.built_for(site.machine))
-        outcome = launcher.launch(launcher.job_of_calls(calls))
-    if outcome.failure:
-        raise _error_of(outcome)
+        outcome = _answered(launcher, operators, calls, scratch)
     if not texts:
         raw = [call.sample_names for call in calls if call.picture and call.picture.pixels]
         which = "the pictures" if len(raw) == len(calls) > 1 else ", ".join(raw)
@@ -82,6 +97,51 @@ def ask(
         else:
             results.append(replace(result, labels=_labels(answer)))
     return Answers(tuple(results))
+
+
+def ask_for_text(
+    launcher: Launcher,
+    operators: CustomOperators,
+    conversations: Sequence[Sequence[str]],
+    max_tokens: int,
+    decoding: Decoding,
+    listener: Listener,
+) -> Answers:
+    """Without a chat template, each text is a prompt to complete."""
+    generation, numbers = launcher.choices.tasks.generation, count(1)
+    assert generation is not None
+    method, calls = Method.CHAT if generation.chat else Method.COMPLETE, []
+    for texts in conversations:
+        names = tuple(f"text {next(numbers)}" for _ in texts)
+        calls.append(
+            Call(method, Step.GENERATION, names, tuple(texts), number=max_tokens, decoding=decoding)
+        )
+    live = LiveReplies(listener)
+    with scratch_folder() as scratch:
+        outcome = _answered(launcher, operators, calls, scratch, live.take_output)
+    live.finish(outcome.answers)
+    replies = (reply for answer in outcome.answers for reply in replies_in(answer))
+    return Answers(tuple(map(GeneratedResult.of, replies)))
+
+
+def _answered(
+    launcher: Launcher,
+    operators: CustomOperators,
+    calls: Sequence[Call],
+    scratch: Path,
+    on_output: OnOutput = None,
+) -> Outcome:
+    case = launcher.case
+    launcher = replace(launcher, table=write_table(launcher.choices.tasks, scratch))
+    if reason := BINDINGS[case.binding].obstacle(case, [launcher.job_of_calls(calls)]):
+        raise BadInputError(reason)
+    if operators.libraries or operators.uses_extensions:
+        with open_site(case.device) as site:
+            launcher = replace(launcher, libraries=operators.built_for(site.machine))
+    outcome = launcher.launch(launcher.job_of_calls(calls, on_output=on_output))
+    if outcome.failure:
+        raise _error_of(outcome)
+    return outcome
 
 
 def _text_calls(launcher: Launcher, texts: Sequence[str]) -> list[Call]:

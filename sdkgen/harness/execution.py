@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 from sdkgen.cases import WEIGHTS, Case, Limits
@@ -11,6 +12,7 @@ from sdkgen.harness.bindings.base import Launch
 from sdkgen.harness.failure import Failure, death
 from sdkgen.harness.protocol.calls import decode_answers, encode_calls, picture_names
 from sdkgen.harness.protocol.job import Job, Outcome, Run, format_record, parse_records
+from sdkgen.harness.protocol.replies import without_reply_lines
 from sdkgen.harness.protocol.value_file import decode_runs, encode_values
 from sdkgen.harness.sites.base import Site
 from sdkgen.schema.providers import CPU, PROVIDERS
@@ -96,7 +98,11 @@ def _stage_calls(site: Site, job: Job, folder: str, suffix: str) -> _Pairs:
     for path, name in pictures.items():
         site.put(path, name)
     site.write(f"{folder}/calls{suffix}", encode_calls(job.calls, pictures))
-    return [("calls", f"{folder}/calls{suffix}"), ("answers", f"{folder}/answers{suffix}")]
+    return [
+        ("calls", f"{folder}/calls{suffix}"),
+        ("answers", f"{folder}/answers{suffix}"),
+        ("watches_calls", int(job.watches_calls)),
+    ]
 
 
 def _runs_of(job: Job, folder: str, suffix: str) -> _Pairs:
@@ -115,7 +121,9 @@ def _launch(
 ) -> list[Outcome]:
     results = f"results{suffix}.txt"
     argv = [*launch.argv, f"jobs{suffix}.txt", results]
-    ended = site.run(argv, {**_ENVIRONMENT, **launch.env}, limits.timeout)
+    on_output = next((job.on_output for job in jobs if job.on_output), None)
+    ended = site.run(argv, {**_ENVIRONMENT, **launch.env}, limits.timeout, on_output)
+    ended = replace(ended, log=without_reply_lines(ended.log))
 
     outcomes = parse_records((site.read(results) or b"").decode(errors="replace"))
     for index, (job, outcome) in enumerate(zip(jobs, outcomes, strict=False)):

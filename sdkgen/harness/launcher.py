@@ -58,8 +58,8 @@ class Launcher:
         first, *later = samples
         return self._job(first, later_inputs=later, **how)
 
-    def job_of_calls(self, calls: Sequence[Call]) -> Job:
-        return self._job(None, kept_runs=0, calls=calls)
+    def job_of_calls(self, calls: Sequence[Call], **how: Any) -> Job:
+        return self._job(None, kept_runs=0, calls=calls, **how)
 
     def launch(self, job: Job) -> Outcome:
         with open_site(self.case.device) as site:

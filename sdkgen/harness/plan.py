@@ -20,10 +20,11 @@ from sdkgen.harness.inputs.sample import Sample
 from sdkgen.harness.judging.emptiness import quoted
 from sdkgen.harness.judging.expectation import Expectation, expectation_of
 from sdkgen.harness.judging.reference import RefusedModelError
+from sdkgen.harness.steps.generation.plan import GenerationPlan, plan_generation
 from sdkgen.harness.steps.plan import Steps, plan_steps
 from sdkgen.harness.subject import Subject, read_subject, save_twin
 from sdkgen.harness.tables import table_to_verify
-from sdkgen.model.spec import ModelSpec
+from sdkgen.model.spec import ModelSpec, TensorType
 from sdkgen.tasks.spec import Tasks
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import installed_package
@@ -62,6 +63,7 @@ class Plan:
     steps: Steps
     table: Path | None
     """The tokenizer's."""
+    generation: GenerationPlan | None
 
     @property
     def has_twin(self) -> bool:
@@ -79,7 +81,8 @@ def make_plan(subject: Subject, request: Request, runtimes: Iterable[str], scrat
     steps = plan_steps(tasks, data, scratch)
     given, strays = _given_samples(subject.spec, request, data, steps)
     table, notes = table_to_verify(tasks, subject.path, request.deployed, scratch)
-    notes += steps.notes
+    generation = plan_generation(tasks, data.texts)
+    notes += (*steps.notes, *(generation.notes if generation else ()))
     notes += [f"Left out of the data: {quoted(map(str, strays))}."] if strays else []
     opted_in = request.choices.options.get("use_extensions")
     operators = CustomOperators.of(subject, request.custom_op_libraries, opted_in)
@@ -98,7 +101,8 @@ def make_plan(subject: Subject, request: Request, runtimes: Iterable[str], scrat
             inputs = [_for_twin(sample, number, subject) for number, sample in enumerate(inputs)]
     else:
         fixed = request.choices.options.get("dimensions", {})
-        dims = {name: [size] for name, size in fixed.items()} | dict(request.dims)
+        sizes = _head_sizes(subject.spec, tasks) | dict(fixed)
+        dims = {name: [size] for name, size in sizes.items()} | dict(request.dims)
         inputs = Recipe.of(compared.spec, compared.index_ranges, dims)
     if operators.uses_extensions and not opted_in:
         notes.append(
@@ -120,8 +124,28 @@ def make_plan(subject: Subject, request: Request, runtimes: Iterable[str], scrat
         )
     notes += expectation.notes
     return Plan(
-        request, subject, compared, expectation, runtime, operators, tuple(notes), steps, table
+        request,
+        subject,
+        compared,
+        expectation,
+        runtime,
+        operators,
+        tuple(notes),
+        steps,
+        table,
+        generation,
     )
+
+
+def _head_sizes(spec: ModelSpec, tasks: Tasks) -> dict[str, int]:
+    """The last dimension of a key-value cache, where the model leaves it open."""
+    widths = {c.past: c.width for c in tasks.generation.cache} if tasks.generation else {}
+    return {
+        shape[-1] or f"{port.name}:{len(shape) - 1}": widths[port.name]
+        for port in spec.inputs
+        if port.name in widths and isinstance(port.type, TensorType)
+        if (shape := port.type.shape) and not isinstance(shape[-1], int)
+    }
 
 
 def _given_samples(

@@ -36,6 +36,9 @@ class Step(StrEnum):
     EMBEDDINGS = "embeddings"
     BATCHES = "batches"
     LABELS = "labels"
+    PROMPTS = "prompts"
+    GENERATION = "generation"
+    STREAMS = "streams"
 
 
 @dataclass(frozen=True)
@@ -139,6 +142,11 @@ class CaseResult:
     wrong_node: WrongNode | None = None
     steps: tuple[StepVerdict, ...] = ()
     """Empty unless the model has a task, a tokenizer or a picture input."""
+    first_token_ms: float | None = None
+    """The median over the second launch's replies."""
+    tokens_per_second: float | None = None
+    generation_private_peak_bytes: int | None = None
+    """Of a later launch that only loads the model and generates."""
 
     @classmethod
     def of(cls, case: Case, status: Status, **fields: Any) -> Self:

@@ -16,6 +16,7 @@ from sdkgen.harness.diagnosis.refusal import REFUSALS, with_remedy
 from sdkgen.harness.diagnosis.soak import soaked
 from sdkgen.harness.diagnosis.wrong_node import NodeSearch
 from sdkgen.harness.failure import Failure
+from sdkgen.harness.judging.budgets import unapplied_without_generation
 from sdkgen.harness.judging.expectation import SPARE_BYTES, Expectation
 from sdkgen.harness.judging.growth import may_be_growing
 from sdkgen.harness.judging.outputs import comparisons
@@ -31,12 +32,16 @@ from sdkgen.harness.sites.base import Site
 from sdkgen.harness.sites.opening import open_site, scratch_folder
 from sdkgen.harness.steps.answer_reference import AnswerReference, answer_output
 from sdkgen.harness.steps.checks import AnswerCheck
+from sdkgen.harness.steps.generation.replies import ReplyRules
+from sdkgen.harness.steps.generation.scores import ScoreReference
+from sdkgen.harness.steps.generation.verdict import GenerationJudge
 from sdkgen.harness.steps.verdict import StepJudge
 from sdkgen.harness.subject import save_twin
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import format_size
 
 _MOST_KEPT_RUNS = 64
+_AFTER_A_WHOLE_RUN = (Failure.MISMATCH, Failure.UNCHECKED, Failure.BUDGET, Failure.MEMORY_GROWTH)
 
 
 def run_case(plan: Plan, case: Case, runtime: str) -> CaseResult:
@@ -61,7 +66,7 @@ def run_case(plan: Plan, case: Case, runtime: str) -> CaseResult:
             if reason := binding.obstacle_at(site, case, [job]) or _lack_of_memory(site, case, job):
                 return CaseResult.of(case, "skipped", reason=reason, device_model=site.model)
         launcher = replace(launcher, libraries=plan.operators.built_for(site.machine))
-        result = _verified(plan, launcher)
+        result = _with_generation(_verified(plan, launcher), plan, launcher)
     except DeviceLostError as lost:
         log = lost.stdout + lost.stderr
         return CaseResult.of(case, "failed", failure=Failure.DEVICE_LOST, reason=str(lost), log=log)
@@ -112,6 +117,24 @@ def _verified(plan: Plan, launcher: Launcher) -> CaseResult:
     reference = AnswerReference(plan.subject, steps.tasks, libraries, tolerances, scale)
     step_judge = StepJudge(checks, launches, reference, request.limits)
     return step_judge.judged(result, plan.reference_runtime)
+
+
+def _with_generation(result: CaseResult, plan: Plan, launcher: Launcher) -> CaseResult:
+    """It has two launches of its own, so that no earlier run hides any of its memory."""
+    limits, tasks = plan.request.limits, plan.steps.tasks
+    if plan.generation is None or tasks.generation is None or tasks.text is None:
+        return result.noting(*unapplied_without_generation(limits))
+    if result.failure not in (None, *_AFTER_A_WHOLE_RUN):
+        return result
+    job = launcher.job_of_calls(plan.generation.calls, watches_calls=True)
+    rules = ReplyRules(plan.generation.prompts, tasks.generation, tasks.text.max_tokens)
+    reference = None
+    if tasks.generation.output not in plan.subject.random_outputs | plan.expectation.unsteady:
+        reference = ScoreReference(
+            plan.subject, tasks.text, tasks.generation, plan.reference_libraries, limits.tolerances
+        )
+    replies = GenerationJudge(job.calls, launcher.launch_twice(job, job), rules, reference, limits)
+    return replies.judged(result, plan.reference_runtime)
 
 
 def _with_tensors_judged(plan: Plan, launcher: Launcher, launches: list[Outcome]) -> CaseResult:

@@ -75,6 +75,8 @@ class Checks(Table):
     max_private: Size | None = None
     max_load_ms: Amount | None = None
     max_latency_ms: Amount | None = None
+    max_first_token_ms: Amount | None = None
+    min_tokens_per_second: Amount | None = None
 
     @property
     def limits(self) -> Limits:

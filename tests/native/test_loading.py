@@ -235,8 +235,8 @@ class WrappedSite(HostSite):
         super().__init__(scratch)
         self._wrapper = wrapper
 
-    def run(self, argv, env, timeout):
-        return super().run([*self._wrapper, *argv], env, timeout)
+    def run(self, argv, *how):
+        return super().run([*self._wrapper, *argv], *how)
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,10 @@ export function encodeText(text: string): Uint8Array<ArrayBuffer> {
   );
 }
 
+export function hexOf(text: string): string {
+  return Array.from(encodeText(text), (byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
 export function decodeText(bytes: Uint8Array): string {
   const escapes = Array.from(bytes, (byte) => `%${byte.toString(16).padStart(2, '0')}`);
   return decodeURIComponent(escapes.join(''));

@@ -5,7 +5,7 @@ import type { LoadOptions, LoadReport } from '../src/runtime';
 import { ERROR_CODES, ROUTE, WEIGHTS_MODE } from '../src/tables';
 import type { Tensor } from '../src/tensor';
 import { parseCall, type Call } from './calls';
-import { decodeText, encodeText, gc, host } from './host';
+import { decodeText, encodeText, gc, hexOf, host } from './host';
 import { appendValues, readValues } from './value_file';
 
 /** Loads one model, whose values then go by position. */
@@ -48,10 +48,8 @@ function fileSource(job: Job, name: string): ModelSource {
       return ModelSource.uri(path);
     case 'file-uri':
       return ModelSource.uri(`file://${escaped(path)}`);
-    case 'content-uri': {
-      const hex = Array.from(encodeText(name), (byte) => byte.toString(16).padStart(2, '0'));
-      return ModelSource.uri(`content://sdkgen.runner/${hex.join('')}`);
-    }
+    case 'content-uri':
+      return ModelSource.uri(`content://sdkgen.runner/${hexOf(name)}`);
     case 'buffer':
       return ModelSource.buffer(host.readFile(path));
     default:
@@ -167,7 +165,10 @@ export async function runJobs(
       if (!driver) throw new Error(`The runner has no model ${job.one('model')}.`);
       record('runtime', ModelRuntime.version());
       if (job.one('inputs')) await runSamples(job, driver, samplesOf(job, bitsByCode), record);
+      const watchesCalls = job.one('watches_calls') === '1';
+      if (watchesCalls) host.watchMemory();
       if (job.one('calls')) await makeCalls(job, driver);
+      if (watchesCalls) record('private_peak_bytes', host.peakMemory());
     } catch (failure) {
       for (const [number, code] of ERROR_CODES) {
         if (failure instanceof ModelError && failure.code === code) record('error_code', number);

@@ -11,6 +11,8 @@ from sdkgen.harness.failure import Failure
 from sdkgen.harness.results import REPORT_SCHEMA, CaseResult, Report
 from sdkgen.sizes import MIB, format_size
 
+_SPEED = "tokens_per_second"
+
 
 def _time(milliseconds: float) -> str:
     return f"{milliseconds:.1f} ms"
@@ -30,6 +32,9 @@ _FIGURES: tuple[tuple[str, str, float, Callable[[float], str]], ...] = (
     ("relaunch_private_peak_bytes", "The second launch's private memory", 4 * MIB, _size),
     ("java_heap_peak_bytes", "The Java heap", 8 * MIB, _size),
     ("copied_bytes", "Copying", MIB, _size),
+    ("first_token_ms", "The time to the first token", 20, _time),
+    ("generation_private_peak_bytes", "Private memory while generating", 4 * MIB, _size),
+    (_SPEED, "The time for each token", 1, _time),
 )
 
 
@@ -106,10 +111,16 @@ def _counterpart(case: CaseResult, baseline: Sequence[CaseResult]) -> CaseResult
     return next(iter(same_device + same_kind), None)
 
 
+def _cost(case: CaseResult, key: str) -> float | None:
+    """A figure that is worse when it is higher."""
+    value: float | None = getattr(case, key)
+    return 1000 / value if key == _SPEED and value else value
+
+
 def _regressions(case: CaseResult, before: CaseResult, percent: float) -> Iterator[str]:
     if case.status == "skipped":
         yield f"It passed in the baseline and is now skipped: {case.reason}"
     for key, subject, noise, show in _FIGURES:
-        old, new = getattr(before, key), getattr(case, key)
+        old, new = _cost(before, key), _cost(case, key)
         if old is not None and new is not None and new - old > max(noise, old * percent / 100):
             yield f"{subject} rose from {show(old)} to {show(new)}."

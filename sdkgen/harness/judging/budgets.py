@@ -32,6 +32,34 @@ def excesses(result: CaseResult, limits: Limits) -> Iterator[str]:
             yield f"{subject} took {time:g} ms, more than {budget:g} ms."
 
 
+def generation_excesses(result: CaseResult, limits: Limits) -> Iterator[str]:
+    peak, most = result.generation_private_peak_bytes, limits.max_private
+    if peak is not None and most is not None and peak > most:
+        yield (
+            f"Private memory rose by {format_size(peak)} while generating, "
+            f"more than {format_size(most)}."
+        )
+    wait, longest = result.first_token_ms, limits.max_first_token_ms
+    if longest is not None and wait is None:
+        yield f"No token was generated, so {longest:g} ms is not proved."
+    elif longest is not None and wait is not None and wait > longest:
+        yield f"The first token took {wait:g} ms, more than {longest:g} ms."
+    speed, least = result.tokens_per_second, limits.min_tokens_per_second
+    if least is not None and speed is None:
+        yield f"No reply had two tokens, so {least:g} tokens a second are not proved."
+    elif least is not None and speed is not None and speed < least:
+        yield f"It generated {speed:g} tokens a second, fewer than {least:g}."
+
+
+def unapplied_without_generation(limits: Limits) -> Iterator[str]:
+    for flag, budget in (
+        ("--max-first-token", limits.max_first_token_ms),
+        ("--min-tokens-per-second", limits.min_tokens_per_second),
+    ):
+        if budget is not None:
+            yield f"{flag} was not applied, since the model's task is not text-generation."
+
+
 def unapplied(result: CaseResult, limits: Limits) -> Iterator[str]:
     if limits.max_heap is not None and result.java_heap_peak_bytes is None:
         yield f"--max-heap was not applied, since the {result.binding} binding has no Java heap."

@@ -2,7 +2,8 @@
 
 The calls travel as one list of a value file, each as a tensor of strings: the method, a number,
 and then the texts or the picture. A picture is its file. Raw pixels add their format, width,
-height, row stride, rotation, and 1 if they are mirrored.
+height, row stride, rotation, and 1 if they are mirrored. The texts of `complete` and `chat` follow
+the fields of a `Decoding`, of which None is empty.
 
 The runner writes an empty list once the model has loaded, and then a list for each call:
 
@@ -11,12 +12,13 @@ The runner writes an empty list once the model has loaded, and then a list for e
 - `classify`: the labels' indices, names and scores.
 - `prepare`: the tensor, and a tensor of six numbers: the picture's width and height, and where
   the input's points (0, 0) and (FAR_POINT, FAR_POINT) lie in the picture.
+- `complete` and `chat`: a tensor of the lines that replies.py describes.
 """
 
 import struct
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from enum import StrEnum
 from pathlib import Path
 from typing import Literal
@@ -43,6 +45,20 @@ class Method(StrEnum):
     CLASSIFY_PAIR = "classify-pair"
     PREPARE = "prepare"
     CLASSIFY_PICTURE = "classify-picture"
+    COMPLETE = "complete"
+    CHAT = "chat"
+    """Its texts are the messages of one conversation."""
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """How to generate. The defaults are greedy."""
+
+    system: str = ""
+    temperature: float | None = None
+    top_k: int = 0
+    top_p: float = 1.0
+    seed: int | None = None
 
 
 @dataclass(frozen=True)
@@ -74,7 +90,8 @@ class Call:
     texts: tuple[str, ...] = ()
     picture: Picture | None = None
     number: int = 0
-    """The length to which the tokenizer pads, or which of the picture inputs to prepare."""
+    """The length to pad to, which of the picture inputs to prepare, or the most new tokens."""
+    decoding: Decoding | None = None
 
     @property
     def sample_names(self) -> str:
@@ -94,7 +111,10 @@ def encode_calls(calls: Sequence[Call], pictures: Mapping[Path, str]) -> bytes:
 
 
 def _words(call: Call, pictures: Mapping[Path, str]) -> list[str]:
-    words: list[object] = [call.method, call.number, *call.texts]
+    words: list[object] = [call.method, call.number]
+    if call.decoding:
+        words += ("" if field is None else field for field in astuple(call.decoding))
+    words += call.texts
     if call.picture:
         words.append(pictures[call.picture.path])
         if raw := call.picture.pixels:

@@ -1,7 +1,7 @@
 """What a runner is asked to do, and what it reports, as lines of `key=value`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -35,6 +35,10 @@ class Job:
     collects_garbage: bool = False
     calls: Sequence[Call] = ()
     """They are made last and on a load of their own, so that they change no figure."""
+    watches_calls: bool = False
+    """Whether a job without inputs measures the memory of its load and its calls."""
+    on_output: Callable[[bytes], object] | None = None
+    """Gets what the runner prints, as it comes."""
     table: Path | None = None
     """The tokenizer's, unless it lies beside the model."""
 

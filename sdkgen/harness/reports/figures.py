@@ -58,6 +58,9 @@ def _format_levels(levels: float) -> str:
 
 _STEP_FORMATS: dict[str, Callable[[float], str]] = {
     Step.TOKENS: lambda _: "equal",
+    Step.PROMPTS: lambda _: "equal",
+    Step.GENERATION: lambda shortfall: f"ties within {shortfall:.2g}" if shortfall else "equal",
+    Step.STREAMS: lambda _: "equal",
     Step.PIXELS: _format_levels,
     Step.FILES: _format_levels,
 }
@@ -113,6 +116,19 @@ MEMORY = FigureGroup(
         Figure("Copied", lambda case: case.copied_bytes, _size),
     ),
 )
+GENERATION = FigureGroup(
+    "Generation",
+    (
+        Figure("First token", lambda case: case.first_token_ms, format_time),
+        Figure("Tokens a second", lambda case: case.tokens_per_second, "{:.1f}".format),
+        Figure(
+            "Private while generating",
+            lambda case: case.generation_private_peak_bytes,
+            _size,
+            "Private",
+        ),
+    ),
+)
 OUTPUTS = FigureGroup(
     "Outputs",
     (
@@ -138,4 +154,4 @@ def _step_figure(name: Step) -> Figure:
 
 
 STEPS = FigureGroup("Steps", tuple(map(_step_figure, Step)))
-GROUPS = (TIME, MEMORY, OUTPUTS, STEPS)
+GROUPS = (TIME, MEMORY, GENERATION, OUTPUTS, STEPS)

@@ -6,8 +6,10 @@ from xml.etree.ElementTree import Element, SubElement
 
 from sdkgen.console import printable
 from sdkgen.harness.reports.figures import (
-    GROUPS,
-    STEPS,
+    GENERATION,
+    MEMORY,
+    OUTPUTS,
+    TIME,
     counted,
     format_agreement,
     format_cosine,
@@ -64,7 +66,7 @@ def _test_case(case: CaseResult, report_notes: Sequence[str]) -> Element:
 
 def _findings(case: CaseResult) -> Iterator[str]:
     yield from (f"{title}: {fact}" for title, fact in case_facts(case).items())
-    figures = (figure for group in GROUPS if group is not STEPS for figure in group.figures)
+    figures = [*TIME.figures, *MEMORY.figures, *GENERATION.measured_in([case]), *OUTPUTS.figures]
     yield from (f"{figure.title}: {figure.text(case)}" for figure in figures)
     for output in case.outputs:
         yield (

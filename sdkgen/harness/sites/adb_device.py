@@ -6,7 +6,7 @@ from pathlib import Path
 from sdkgen.devices import CommandFailedError, DeviceInfo, DeviceTimeoutError, Workspace
 from sdkgen.errors import MissingToolError
 from sdkgen.harness.failure import VMSTAT, Ended, memory_kills
-from sdkgen.harness.sites.base import Site
+from sdkgen.harness.sites.base import OnOutput, Site
 from sdkgen.toolchain.machine import Machine, linux_board
 
 _HOUSEKEEPING_SECONDS = 60
@@ -44,14 +44,28 @@ class DeviceSite(Site):
             return None
         return (self.scratch / "pulled").read_bytes()
 
-    def run(self, argv: Sequence[str], env: Mapping[str, str], timeout: float) -> Ended:
-        return self.watch([*_AS_FIRST_VICTIM, *argv], env, timeout)
+    def run(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        timeout: float,
+        on_output: OnOutput = None,
+    ) -> Ended:
+        return self.watch([*_AS_FIRST_VICTIM, *argv], env, timeout, on_output)
 
-    def watch(self, argv: Sequence[str], env: Mapping[str, str], timeout: float) -> Ended:
+    def watch(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        timeout: float,
+        on_output: OnOutput = None,
+    ) -> Ended:
         """Runs a command that is the runner or waits for it, and asks what happened meanwhile."""
         kills = memory_kills(self.ask("cat", VMSTAT))
         try:
-            result = self.device.shell(argv, timeout=timeout, env=env, cwd=self.path)
+            result = self.device.shell(
+                argv, timeout=timeout, env=env, cwd=self.path, on_stdout=on_output
+            )
         except DeviceTimeoutError as error:
             return Ended(None, error.stdout + error.stderr)
         starved = memory_kills(self.ask("cat", VMSTAT)) > kills

@@ -12,7 +12,7 @@ from sdkgen.devices import CommandFailedError, DiskFullError
 from sdkgen.errors import DeviceError
 from sdkgen.harness.failure import KILLED, SIGNALLED, Ended
 from sdkgen.harness.sites.android_shell import AndroidSite
-from sdkgen.harness.sites.base import Site
+from sdkgen.harness.sites.base import OnOutput, Site
 from sdkgen.sizes import GIB, MIB
 from sdkgen.toolchain.android_build import build_apk
 
@@ -75,8 +75,14 @@ class AppSite(Site):
     def java(self) -> list[str]:
         return []
 
-    def run(self, argv: Sequence[str], env: Mapping[str, str], timeout: float) -> Ended:
-        """`argv` is the files of jobs and results. An app inherits no environment."""
+    def run(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        timeout: float,
+        on_output: OnOutput = None,
+    ) -> Ended:
+        """`argv` is the files of jobs and results. An app has no environment and no output."""
         if not self._may_be_installed:
             self._install(self._build())
         jobs, results = argv

@@ -9,6 +9,7 @@ from sdkgen.devices.store import APP_PREFIX
 from sdkgen.errors import DeviceError
 from sdkgen.harness.failure import Ended
 from sdkgen.harness.sites.adb_device import DeviceSite
+from sdkgen.harness.sites.base import OnOutput
 from sdkgen.toolchain.android_sdk import MIN_API_LEVEL, NDK_TARGETS
 from sdkgen.toolchain.machine import Machine
 
@@ -29,9 +30,15 @@ class AndroidSite(DeviceSite):
     def java(self) -> list[str]:
         return ["app_process"]
 
-    def watch(self, argv: Sequence[str], env: Mapping[str, str], timeout: float) -> Ended:
+    def watch(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        timeout: float,
+        on_output: OnOutput = None,
+    ) -> Ended:
         started = self.ask("date", "+%s").strip()
-        ended = super().watch(argv, env, timeout)
+        ended = super().watch(argv, env, timeout, on_output)
         filters = ("lowmemorykiller:I", "*:W")
         log = self.ask("logcat", "-d", "-v", "threadtime", "-T", f"{started}.000", *filters)
         memory_kill = rf"lowmemorykiller.*Kill(ing)? '{re.escape(self.process_name)}'"

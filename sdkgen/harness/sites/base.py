@@ -3,11 +3,14 @@
 import os
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from sdkgen.harness.failure import Ended
 from sdkgen.toolchain.machine import Machine
+
+OnOutput = Callable[[bytes], object] | None
+"""Gets what a command prints as it comes, where the site can tell."""
 
 
 class Site(ABC):
@@ -29,7 +32,13 @@ class Site(ABC):
         """None if there is no such file."""
 
     @abstractmethod
-    def run(self, argv: Sequence[str], env: Mapping[str, str], timeout: float) -> Ended:
+    def run(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        timeout: float,
+        on_output: OnOutput = None,
+    ) -> Ended:
         """Every file is put before the first call. A later one finds what the earlier left."""
 
     @abstractmethod

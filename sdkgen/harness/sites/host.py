@@ -2,14 +2,17 @@
 
 import os
 import subprocess
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from sdkgen.harness.failure import SIGNALLED, VMSTAT, Ended, memory_kills
-from sdkgen.harness.sites.base import Site
+from sdkgen.harness.sites.base import OnOutput, Site
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.machine import buildable_host
+
+_POLL_SECONDS = 0.02
 
 
 class HostSite(Site):
@@ -28,9 +31,15 @@ class HostSite(Site):
         path = Path(self.path, name)
         return path.read_bytes() if path.exists() else None
 
-    def run(self, argv: Sequence[str], env: Mapping[str, str], timeout: float) -> Ended:
+    def run(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        timeout: float,
+        on_output: OnOutput = None,
+    ) -> Ended:
         kills = self._memory_kills()
-        ended = run_locally(argv, Path(self.path), env, timeout)
+        ended = run_locally(argv, Path(self.path), env, timeout, on_output)
         return replace(ended, out_of_memory=self._memory_kills() > kills)
 
     def _memory_kills(self) -> int:
@@ -40,19 +49,38 @@ class HostSite(Site):
         return [str(find_jdk().tool("java"))]
 
 
-def run_locally(argv: Sequence[str], folder: Path, env: Mapping[str, str], timeout: float) -> Ended:
-    try:
-        result = subprocess.run(
-            argv,
-            cwd=folder,
-            env={**os.environ, **env},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            timeout=timeout,
-            check=False,
-        )
-    except subprocess.TimeoutExpired as expired:
-        return Ended(None, (expired.output or b"").decode(errors="replace"))
-    code = result.returncode
-    return Ended(SIGNALLED - code if code < 0 else code, result.stdout.decode(errors="replace"))
+def run_locally(
+    argv: Sequence[str],
+    folder: Path,
+    env: Mapping[str, str],
+    timeout: float,
+    on_output: OnOutput = None,
+) -> Ended:
+    with subprocess.Popen(
+        argv,
+        cwd=folder,
+        env={**os.environ, **env},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    ) as process:
+        try:
+            log = _output_of(process, timeout, on_output).decode(errors="replace")
+            code = process.returncode
+        finally:
+            process.kill()
+    return Ended(SIGNALLED - code if code is not None and code < 0 else code, log)
+
+
+def _output_of(process: subprocess.Popen[bytes], timeout: float, on_output: OnOutput) -> bytes:
+    """All that it prints until it ends or the time is over."""
+    deadline, output = time.monotonic() + timeout, b""
+    while process.returncode is None and (left := deadline - time.monotonic()) > 0:
+        known = len(output)
+        try:
+            output, _ = process.communicate(timeout=min(left, _POLL_SECONDS) if on_output else left)
+        except subprocess.TimeoutExpired as expired:
+            output = expired.output or output
+        if on_output and len(output) > known:
+            on_output(output[known:])
+    return output

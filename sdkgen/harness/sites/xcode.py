@@ -21,7 +21,7 @@ from sdkgen.console import notice
 from sdkgen.devices import DeviceLostError
 from sdkgen.errors import DeviceError, MissingToolError
 from sdkgen.harness.failure import SIGNALLED, Ended
-from sdkgen.harness.sites.base import Site
+from sdkgen.harness.sites.base import OnOutput, Site
 from sdkgen.harness.sites.host import run_locally
 from sdkgen.harness.sites.simulators import choose_simulator
 from sdkgen.toolchain.machine import Machine
@@ -117,7 +117,13 @@ class XcodeSite(Site):
     def java(self) -> list[str]:
         raise MissingToolError("iOS has no Java VM. Use --binding objc.")
 
-    def run(self, argv: Sequence[str], env: Mapping[str, str], timeout: float) -> Ended:
+    def run(
+        self,
+        argv: Sequence[str],
+        env: Mapping[str, str],
+        timeout: float,
+        on_output: OnOutput = None,
+    ) -> Ended:
         """`argv` is the files of jobs and results."""
         jobs, results = argv
         platform = "iOS Simulator" if self._is_simulator else "iOS"
@@ -137,7 +143,7 @@ class XcodeSite(Site):
         # After a crash, collecting them can take ten minutes, which would read as a timeout.
         test += ["-collect-test-diagnostics", "never"]
         return self._explained(
-            run_locally([self._xcodebuild, *test], self._project, passed, timeout)
+            run_locally([self._xcodebuild, *test], self._project, passed, timeout, on_output)
         )
 
     def _build(self, options: Sequence[str]) -> None:

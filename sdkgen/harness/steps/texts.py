@@ -70,12 +70,12 @@ def compare_tokens(check: TokenCheck, answer: Answer) -> Comparison:
             return Comparison(None, f"the shape of its {part} is {shapes}")
         for row in range(len(wanted)):
             if not np.array_equal(got[row], wanted[row]):
-                problem = _first_difference(part, got[row].tolist(), wanted[row].tolist())
+                problem = first_difference(part, got[row].tolist(), wanted[row].tolist())
                 return Comparison(None, problem, row if len(wanted) > 1 else None)
     return Comparison(0.0)
 
 
-def _first_difference(part: str, got: list[int], wanted: list[int]) -> str:
+def first_difference(part: str, got: list[int], wanted: list[int]) -> str:
     pairs = enumerate(zip(got, wanted, strict=False))
     start = next((i for i, (one, other) in pairs if one != other), min(len(got), len(wanted)))
     shown = slice(start, start + _IDS_SHOWN)

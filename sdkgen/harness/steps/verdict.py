@@ -23,7 +23,7 @@ _Expected = Mapping[Call, Sequence[Expected]]
 
 
 @dataclass(frozen=True)
-class _Compared:
+class Compared:
     launch: int
     call: Call
     comparison: Comparison
@@ -59,12 +59,12 @@ class StepJudge:
             for check, answer in zip(self.checks, outcome.answers, strict=False):
                 yield launch, check, answer
 
-    def _compared_inputs(self) -> Iterator[_Compared]:
+    def _compared_inputs(self) -> Iterator[Compared]:
         for launch, check, answer in self._answered():
             if isinstance(check, TokenCheck):
-                yield _Compared(launch, check.call, compare_tokens(check, answer))
+                yield Compared(launch, check.call, compare_tokens(check, answer))
             elif isinstance(check, PictureCheck):
-                yield _Compared(launch, check.call, compare_picture(check, answer))
+                yield Compared(launch, check.call, compare_picture(check, answer))
 
     def _answer_verdicts(
         self, result: CaseResult, runtime: str
@@ -118,7 +118,7 @@ class StepJudge:
                 agreeing[launch].append(answers.has_best_label(answer, scores))
             else:
                 comparison = answers.compare_embeddings(answer, wanted, criteria)
-            compared.append(_Compared(launch, check.call, comparison))
+            compared.append(Compared(launch, check.call, comparison))
         verdicts = self._verdicts(iter(compared))
         share = min((sum(each) / len(each) for each in agreeing.values()), default=1)
         if criteria.min_top1 and share < criteria.min_top1 and verdicts[0].ok:
@@ -126,14 +126,14 @@ class StepJudge:
             return [replace(verdicts[0], ok=False, reason=reason)]
         return verdicts
 
-    def _verdicts(self, compared: Iterator[_Compared]) -> list[StepVerdict]:
+    def _verdicts(self, compared: Iterator[Compared]) -> list[StepVerdict]:
         by_step = defaultdict(list)
         for item in compared:
             by_step[item.call.step].append(item)
-        return [_verdict(step.value, by_step[step]) for step in Step if step in by_step]
+        return [step_verdict(step.value, by_step[step]) for step in Step if step in by_step]
 
 
-def _verdict(name: str, compared: Sequence[_Compared]) -> StepVerdict:
+def step_verdict(name: str, compared: Sequence[Compared]) -> StepVerdict:
     errors = [item.comparison.error for item in compared if item.comparison.error is not None]
     worst = max(errors) if len(errors) == len(compared) else None
     if not (wrong := [item for item in compared if item.comparison.problem]):

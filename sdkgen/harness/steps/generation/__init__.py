@@ -1,0 +1,1 @@
+"""Checks generated text: its prompts, each token that was chosen, and its stream."""
