@@ -158,7 +158,8 @@ def _model_for(models: Mapping[str, ModelSettings], flag: str) -> tuple[str, Mod
         return fitting[0], models[fitting[0]]
     if fitting:
         raise BadInputError(
-            f"{' and '.join(fitting)} take {flag}. Name one, as in `sdkgen run {fitting[0]}`."
+            f"{', '.join(fitting[:-1])} and {fitting[-1]} take {flag}. "
+            f"Name one, as in `sdkgen run {fitting[0]}`."
         )
     if len(models) > 1:
         raise BadInputError(

@@ -49,11 +49,12 @@ def test_a_conversation_is_printed_with_its_figures(config, tmp_path, binding):
     assert (first["tokens"], second["tokens"]) == (ids_of(prompt), ids_of(later))
     assert (second["generated_tokens"], second["text"]) == (ids_of(SCRIPT + END), SCRIPT)
     assert (second["embedding"], second["labels"], second["reason"]) == (None, None, "stop-token")
-    assert second["cached_token_count"] == len(ids_of(prompt + SCRIPT))
+    cached = len(ids_of(prompt + SCRIPT))
+    assert second["cached_token_count"] == cached
     assert re.sub(r"\d+\.\d", "#", printed).splitlines()[3:] == [
         '"b"',
         SCRIPT,
-        f"  stop-token: {len(ids_of(later))} prompt tokens ({len(ids_of(prompt + SCRIPT))} cached), "
+        f"  stop-token: {len(ids_of(later))} prompt tokens ({cached} cached), "
         f"{len(ids_of(SCRIPT + END))} generated, the first after # ms, then # a second",
     ]
 

@@ -132,7 +132,7 @@ def bad_files(tmp_path):
         ("verify Colours --data whole.png --dim batch=2", "Give one."),
         ("run Embedder", "with --text TEXT or --image FILE"),
         ("run --text a --image whole.png", "No task takes both"),
-        ("run --text a", "Embedder and Sentiment take --text. Name one"),
+        ("run --text a", "Embedder, Sentiment, Chat and Writer take --text. Name one"),
         ("run Embedder --image whole.png", "does text-embedding. Give it --text, not --image"),
         ("run Colours --text a", "Give it --image, not --text"),
         ("run Detector --text a", "detector.onnx has no task"),
