@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -111,14 +110,6 @@ def test_the_python_api_streams_and_names_a_prompt_that_is_refused(config):
 
 @pytest.mark.parametrize("binding", BINDINGS)
 def test_text_appears_before_the_reply_ends_and_ctrl_c_stops_the_runner(disk_path, binding):
-    interrupted_run(disk_path, "--device=host", f"--binding={binding}")
+    [runner] = interrupted_run(disk_path, "--device=host", f"--binding={binding}")
 
-    # A runner that lived on would still have its working folder, which is gone.
-    assert not [link for link in Path("/proc").glob("*/cwd") if is_orphaned_runner(link)]
-
-
-def is_orphaned_runner(link):
-    try:
-        return str(link.readlink()).endswith("/site (deleted)")
-    except OSError:
-        return False
+    assert not runner.exists()

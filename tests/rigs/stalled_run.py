@@ -3,6 +3,8 @@
 import signal
 import subprocess
 import sys
+from contextlib import suppress
+from pathlib import Path
 
 import onnx
 
@@ -40,7 +42,10 @@ def stalling_model():
 
 
 def interrupted_run(folder, *options):
-    """Presses Ctrl-C once STREAMED has been printed, and checks that it ends cleanly."""
+    """Presses Ctrl-C once STREAMED has been printed, and checks that it ends cleanly.
+
+    Returns the folders in /proc of the processes that it had running.
+    """
     language.write_language_project(folder, stalling_model())
     with (folder / "sdkgen.toml").open("a") as config:
         config.write("[verify]\ntimeout = 120\n")
@@ -49,6 +54,7 @@ def interrupted_run(folder, *options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*command, *options], **pipes) as process:
         printed = process.stdout.read(len(wanted))
+        children = _children_of(process.pid)
         process.send_signal(signal.SIGINT)
         rest, complaint = process.communicate()
 
@@ -56,3 +62,12 @@ def interrupted_run(folder, *options):
     assert complaint.endswith(b"\nAborted!\n")
     assert b"Traceback" not in complaint
     assert process.returncode == 1
+    return children
+
+
+def _children_of(parent):
+    children = []
+    for status in Path("/proc").glob("[0-9]*/status"):
+        with suppress(OSError):
+            children += [status.parent] * (f"\nPPid:\t{parent}\n".encode() in status.read_bytes())
+    return children
