@@ -50,8 +50,8 @@ def verdicts(case):
     ("model", "binding"),
     [
         ("Chat", "jni"),
-        ("Chat", "objc"),
         ("Writer", QUICK),
+        long("Chat", "objc"),
         long("Chat", QUICK),
         long("Writer", "jni"),
         long("Writer", "objc"),

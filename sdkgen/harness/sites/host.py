@@ -68,7 +68,9 @@ def run_locally(
             log = _output_of(process, timeout, on_output).decode(errors="replace")
             code = process.returncode
         finally:
+            # After Ctrl-C, Popen would not wait, and the site's folder is about to be removed.
             process.kill()
+            process.wait()
     return Ended(SIGNALLED - code if code is not None and code < 0 else code, log)
 
 
