@@ -22,13 +22,12 @@ std::string_view trimmed(std::string_view text, std::string_view from_start,
 
 void append(Prompt& prompt, const Json& slot, const std::string& content) {
   const std::string whole = well_formed(content);
-  std::string_view kept = whole;
+  std::string_view kept = trimmed(whole, slot["trimmed_start"].text, slot["trimmed_end"].text);
   // A reasoning model's template leaves its thoughts out of earlier replies.
   const std::string& marker = slot["starts_after"].text;
   if (const std::size_t at = kept.rfind(marker); !marker.empty() && at < kept.size()) {
     kept = trimmed(kept.substr(at + marker.size()), slot["trimmed_after"].text, "");
   }
-  kept = trimmed(kept, slot["trimmed_start"].text, slot["trimmed_end"].text);
   prompt.text += slot["before"].text;
   prompt.written.push_back({prompt.text.size(), prompt.text.size() + kept.size()});
   prompt.text += kept;

@@ -42,11 +42,11 @@ def pieces_of(chat: ChatFormat, system: str, texts: Sequence[str]) -> Iterator[s
     slots += [chat.reply, chat.later_message] * (len(texts) // 2)
     for slot, text in zip(slots, [system, *texts] if system else texts, strict=True):
         assert slot is not None
-        kept = text
-        if slot.starts_after and slot.starts_after in text:
-            kept = text.rpartition(slot.starts_after)[2].lstrip(slot.trimmed_after)
+        kept = text.lstrip(slot.trimmed_start).rstrip(slot.trimmed_end)
+        if slot.starts_after and slot.starts_after in kept:
+            kept = kept.rpartition(slot.starts_after)[2].lstrip(slot.trimmed_after)
         yield slot.before
-        yield kept.lstrip(slot.trimmed_start).rstrip(slot.trimmed_end)
+        yield kept
     yield chat.ending
 
 

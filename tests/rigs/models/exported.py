@@ -27,6 +27,13 @@ _SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 _OPTIMUM = ("optimum-onnx==0.1.0", "onnx==1.24.*", "onnxruntime==1.32.*", "onnxscript==0.7.*")
 # Without Pillow, optimum leaves out preprocessor_config.json.
 _WITH_PICTURES = (*_OPTIMUM, "pillow==12.*")
+# Later releases no longer merge a decoder-only model, but many published exports are merged.
+_OLDER_OPTIMUM = ("optimum==1.23.3", "transformers==4.46.*", "onnx==1.24.*", "onnxruntime==1.32.*")
+_WITH_OLDER_TRACING = """
+import functools, runpy, torch
+torch.onnx.export = functools.partial(torch.onnx.export, dynamo=False)
+runpy.run_module("optimum.exporters.onnx", run_name="__main__")
+"""
 _GENAI = ("onnxruntime-genai==0.18.0", "onnx-ir==1.2.*", "transformers==5.*")
 _BUILDER = (
     *("onnxruntime_genai.models.builder", "--extra_options", "hf_token=false"),
@@ -160,6 +167,23 @@ def random_billion() -> Path:
 
 def smol_int4() -> Path:
     return smol_by_builder("int4") / "model.onnx"
+
+
+def smol_merged() -> Path:
+    """Its folder also has the two models that it was merged from."""
+    arguments = ["-c", _WITH_OLDER_TRACING, "--model", _SMOL, "--legacy"]
+    arguments += ["--task", "text-generation-with-past"]
+    folder = cached_folder(
+        f"models/smol-merged-{digest(*_OLDER_OPTIMUM)}",
+        lambda target: _run_exporter_python(_OLDER_OPTIMUM, [*arguments, target], target),
+    )
+    return folder / "decoder_model_merged.onnx"
+
+
+def smol_float16() -> Path:
+    exporter = ["optimum.exporters.onnx", "--model", _SMOL, "--task", "text-generation-with-past"]
+    folder = _export("smol-float16", _OPTIMUM, lambda to: [*exporter, "--dtype", "fp16", to])
+    return folder / "model.onnx"
 
 
 def gpt2_folder() -> Path:

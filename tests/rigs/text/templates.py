@@ -32,7 +32,7 @@ Be kind.</s>{% endif %}
 {%- endfor %}""",
     "thoughts are left out": """
 {%- for each in messages %}
-{%- set text = each.content %}
+{%- set text = each.content | trim %}
 {%- if each.role == 'assistant' and '</think>' in text %}
 {%- set text = text.split('</think>')[-1].lstrip('\\n') %}
 {%- endif %}<s>{{ each.role }}: {{ text }}</s>
