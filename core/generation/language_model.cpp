@@ -23,6 +23,12 @@ ValuePtr row_of(ElementType type, std::size_t count, NumberAt number_at) {
   return row;
 }
 
+std::string failure_advice(std::size_t past, std::size_t count) {
+  return "The model failed on " + std::to_string(count) + " tokens after " + std::to_string(past) +
+         ". Check that text.max_tokens and text.tokenizer in sdkgen.toml are this model's. " +
+         (past > 0 && count > 1 ? "Some exports also need generation.one_at_a_time. " : "");
+}
+
 }  // namespace
 
 LanguageModel::LanguageModel(std::shared_ptr<Session> session, std::shared_ptr<const TextTask> task)
@@ -72,7 +78,12 @@ ValuePtr LanguageModel::read(const TokenList& tokens, std::size_t count,
   cache_.lend(count, inputs, outputs);
   read_.reserve(tokens.capacity());
 
-  session_->run(inputs.data(), outputs.data(), &options);
+  try {
+    session_->run(inputs.data(), outputs.data(), &options);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::kRunFailed) throw;
+    throw Error(error.code(), failure_advice(past, count) + error.what());
+  }
 
   cache_.advance(count);
   read_.insert(read_.end(), tokens.data() + past, tokens.data() + cache_.length());

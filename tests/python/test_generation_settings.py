@@ -53,6 +53,12 @@ def test_a_folder_from_the_builder(init):
     assert planned.chat.format.reply.before == f"{END}\n{START}assistant:"
 
 
+def test_the_builder_without_group_query_attention_takes_one_token_at_a_time(init):
+    _, planned = init("float16", {"genai_config.json": {"model": {"context_length": 900}}})
+
+    assert (planned.first_chunk, planned.later_chunk) == (128, 1)
+
+
 def test_an_older_folder_from_optimum(init):
     named = [{"name": "tool_use", "template": "?"}, {"name": "default", "template": CHAT_TEMPLATE}]
     config = {"max_position_embeddings": 9000, "original_max_position_embeddings": 64}

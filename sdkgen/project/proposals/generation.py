@@ -39,7 +39,9 @@ def generation_settings(files: Surroundings, ports: Ports, tokenizer: Path) -> d
         if shape and shape[-1] is None and (size := _head_size(files)):
             settings["head_size"] = size
         settings["prompt_chunk"] = usual_chunk((output.shape or (None,))[-1])
-    return settings | ({"one_at_a_time": True} if BRANCH_INPUT in names else {})
+    # Without GroupQueryAttention, the builder's mask has no room for a past before several tokens.
+    has_square_mask = files.genai_model() and not any(p.overwrites for p in ports.spec.outputs)
+    return settings | ({"one_at_a_time": True} if has_square_mask or BRANCH_INPUT in names else {})
 
 
 def _stop_tokens(files: Surroundings, tokenizer: Path) -> list[str]:
