@@ -1,7 +1,6 @@
 #include "sampler.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <functional>
 #include <limits>
@@ -26,17 +25,24 @@ std::uint64_t new_seed() {
   return (std::uint64_t{device()} << 32U) | device();
 }
 
-// NaN is passed over. Separate lanes let the processor compare several scores at once.
-float highest(const std::vector<float>& scores) {
-  constexpr std::size_t kLanes = 16;
-  std::array<float, kLanes> lanes{};
-  lanes.fill(kNever);
-  std::size_t at = 0;
-  for (; at + kLanes <= scores.size(); at += kLanes) {
-    for (std::size_t i = 0; i < kLanes; ++i) lanes[i] = std::max(lanes[i], scores[at + i]);
+// The first of the highest, or the end if none is a number. Few blocks hold a new best, and the
+// processor can compare a whole block at once.
+std::size_t best_of(const std::vector<float>& scores) {
+  constexpr std::size_t kBlock = 64;
+  std::size_t best = scores.size();
+  float highest = kNever;
+  for (std::size_t start = 0; start < scores.size(); start += kBlock) {
+    const std::size_t end = std::min(start + kBlock, scores.size());
+    if (end - start == kBlock) {
+      int higher = 0;
+      for (std::size_t i = 0; i < kBlock; ++i) higher += scores[start + i] > highest ? 1 : 0;
+      if (higher == 0) continue;
+    }
+    for (std::size_t id = start; id < end; ++id) {
+      if (scores[id] > highest) highest = scores[best = id];
+    }
   }
-  for (; at < scores.size(); ++at) lanes[0] = std::max(lanes[0], scores[at]);
-  return *std::max_element(lanes.begin(), lanes.end());
+  return best;
 }
 
 }  // namespace
@@ -122,17 +128,14 @@ double Sampler::next_fraction() {
 
 std::int32_t Sampler::choose(std::vector<float>& scores, const std::vector<std::int32_t>& earlier) {
   if (penalty_ != 1) penalize(scores, earlier);
-  const float best = highest(scores);
-  if (best == kNever) {
+  const std::size_t best = best_of(scores);
+  if (best == scores.size()) {
     throw Error(ErrorCode::kRunFailed,
                 "The model gave no token a score that is a number. A float16 model does that when "
                 "it overflows: try its float32 or int4 export.");
   }
-  if (temperature_ == 0 || std::isinf(best)) {
-    return static_cast<std::int32_t>(std::find(scores.begin(), scores.end(), best) -
-                                     scores.begin());
-  }
-  gather(scores, best);
+  if (temperature_ == 0 || std::isinf(scores[best])) return static_cast<std::int32_t>(best);
+  gather(scores, scores[best]);
   if (top_p_ < 1) keep_likeliest();
   double left = next_fraction() * total_weight();
   for (const Candidate& candidate : candidates_) {

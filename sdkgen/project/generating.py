@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sdkgen.codegen.sdk import plan_sdk
+from sdkgen.codegen.sdk import Choices, plan_sdk
 from sdkgen.codegen.targets import TARGETS, renderer_for
 from sdkgen.codegen.writer import Changes, apply_changes, plan_changes
 from sdkgen.console import printable
@@ -32,7 +32,11 @@ class Generation:
 
 def inspect(project: Project) -> dict[str, Inspection]:
     """Checks each model against the project's runtime, targets and options."""
-    inspections, refusals = {}, []
+    return _inspect_and_plan(project)[0]
+
+
+def _inspect_and_plan(project: Project) -> tuple[dict[str, Inspection], dict[str, Choices]]:
+    inspections, choices, refusals = {}, {}, []
     for name, model in require_models(project).items():
         deployment = Deployment(
             project.runtime,
@@ -44,13 +48,14 @@ def inspect(project: Project) -> dict[str, Inspection]:
         try:
             inspections[name] = inspect_model(model.path, deployment)
             if spec := inspections[name].contents.spec:
-                graphs = tuple(graphs_of(model.choices_for(spec).tasks))
+                choices[name] = model.choices_for(spec)
+                graphs = tuple(graphs_of(choices[name].tasks))
                 inspections[name] = replace(inspections[name], task_graphs=graphs)
         except BadInputError as refusal:
             refusals.append(refusal)
     if refusals:
         raise refusals[0] if len(refusals) == 1 else BadInputError("\n".join(map(str, refusals)))
-    return inspections
+    return inspections, choices
 
 
 def generate(project: Project, *, check: bool = False, force: bool = False) -> Generation:
@@ -61,10 +66,9 @@ def generate(project: Project, *, check: bool = False, force: bool = False) -> G
         given = {"--name": name, "--package": package, "--output": output}
         missing = ", ".join(flag for flag, value in given.items() if value is None)
         raise BadInputError(f"Give {missing}, here or in sdkgen.toml. `sdkgen init` writes one.")
-    inspections = inspect(project)
+    inspections, choices = _inspect_and_plan(project)
     _refuse_errors(inspections)
     specs = {key: spec for key, found in inspections.items() if (spec := found.contents.spec)}
-    choices = {key: model.choices_for(specs[key]) for key, model in models.items()}
     render = renderer_for(
         plan_sdk(
             name, package, specs, project.runtime, project.packaging, choices, project.templates

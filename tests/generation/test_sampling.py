@@ -71,6 +71,14 @@ def test_it_is_greedy_unless_asked_otherwise(talker, options, is_greedy):
     assert (set(talker.draw(SCORES, 200, **options)) == {SCORES.argmax()}) == is_greedy
 
 
+@pytest.mark.parametrize("first", [0, 63, 64, 130, 199])
+def test_greedy_takes_the_first_of_the_best(talker, first):
+    scores = np.sin(np.arange(200))
+    scores[[first, 199]] = 2
+
+    assert talker.draw(scores) == [first]
+
+
 def test_a_penalty_counts_once_and_also_without_chance(talker):
     assert talker.draw([3, 1, 2], earlier=[0], repetition_penalty=2) == [2]
     assert talker.draw([3, 1, -2], earlier=[0, 0, 0], repetition_penalty=2) == [0]
