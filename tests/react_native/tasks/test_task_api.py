@@ -120,7 +120,7 @@ def test_the_readme_leads_with_a_snippet_that_runs_over_stand_ins(
     options = [f"--alias:{NAME}=./src/index.ts"]
     android.put(on_hermes.bundle("readme.ts", program, android.scratch / "a.js", options), "app.js")
 
-    assert len(snippet.splitlines()) < 5
+    assert len(body.strip().splitlines()) <= 3
     assert output_of(android).split()[-1] == expected
 
 
