@@ -95,7 +95,7 @@ def run(
 
     \b
     sdkgen run --text "A good film" --text "A dull one"
-    sdkgen run Chat --conversation --text "I am Ada." --text "Who am I?"
+    sdkgen run Chat --conversation --text "Name a city." --text "Where is it?"
     sdkgen run Classifier --image cat.jpg --device 192.0.2.7:5555 --json answers.json
     """
     if model:

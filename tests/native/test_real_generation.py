@@ -4,16 +4,18 @@ With -s it prints the replies and the figures.
 """
 
 import json
-from dataclasses import replace
+import shutil
 from pathlib import Path
 
+import onnx
 import pytest
 
 import sdkgen
+from sdkgen.harness import verification
 from sdkgen.harness.bindings import BINDINGS
 from sdkgen.harness.bindings.react_native.binding import ReactNativeBinding
 from sdkgen.harness.sites.opening import scratch_folder
-from sdkgen.tasks import descriptions
+from sdkgen.model.reader import read_model
 from tests.rigs.android.art.binding import ArtBinding
 from tests.rigs.hermes.engine import NEWEST
 from tests.rigs.models import exported
@@ -76,17 +78,22 @@ def test_verify_passes_with_no_further_setting(config):
 
 
 @pytest.mark.parametrize("export", ["builder-int4"])
-def test_the_rounding_of_int4_does_not_excuse_one_wrong_layer_of_the_cache(config, monkeypatch):
-    real = descriptions._generation
+def test_the_rounding_of_int4_does_not_excuse_one_layer_that_forgets(config):
+    [model] = sdkgen.load_project(config).models.values()
+    proto, deployed = (
+        onnx.load(model.path, load_external_data=False),
+        config.with_name("model.onnx"),
+    )
+    attention = [node for node in proto.graph.node if node.op_type == "GroupQueryAttention"][15]
+    [window] = (each for each in attention.attribute if each.name == "local_window_size")
+    # The tensors' samples are no longer than this.
+    window.i = 16
+    deployed.write_bytes(proto.SerializeToString())
+    shutil.copy(model.path.with_name("model.onnx.data"), config.parent)
+    choices = model.choices_for(read_model(model.path))
 
-    def swapped(generation, *rest):
-        *others, keys, values = generation.cache
-        last = (replace(keys, present=values.present), replace(values, present=keys.present))
-        return real(replace(generation, cache=(*others, *last)), *rest)
+    [case] = verification.verify(model.path, choices=choices, deployed=deployed, runs=1).cases
 
-    monkeypatch.setattr(descriptions, "_generation", swapped)
-
-    case = verified(config)
-
+    print("\n", case.reason)
     assert case.failure == "mismatch"
-    assert [step.name for step in case.steps if not step.ok] == ["generation"]
+    assert case.reason.startswith("Step 'generation': generated token")

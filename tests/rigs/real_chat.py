@@ -12,7 +12,11 @@ SMOL_EXPORTS = {
     "optimum": lambda: exported.smol_float32().parent,
     "builder-int4": lambda: exported.smol_by_builder("int4"),
 }
-MESSAGES = ["My dog is called Biscuit.", "What is the capital of France?", "What is my dog's name?"]
+MESSAGES = [
+    "What is the capital of France?",
+    "My name is Ada. What is the capital of Japan?",
+    "What is my name?",
+]
 
 
 def initialized(export, folder):
@@ -43,8 +47,8 @@ def hold_conversation(config, monkeypatch, **where):
     results = sdkgen.run(sdkgen.load_project(config), texts=MESSAGES, **how).results
 
     print("", *(f"{r.text!r} {r.cached_token_count} {r.reason}" for r in results), sep="\n")
-    assert "Paris" in results[1].text
-    assert "Biscuit" in results[2].text
+    for result, answer in zip(results, ("Paris", "Tokyo", "Ada"), strict=True):
+        assert answer in result.text
     assert "".join(pieces) == "".join(result.text for result in results)
     assert len(pieces) > 3 * len(results)
     for earlier, later in pairwise(results):
