@@ -96,4 +96,4 @@ def test_the_rounding_of_int4_does_not_excuse_one_layer_that_forgets(config):
 
     print("\n", case.reason)
     assert case.failure == "mismatch"
-    assert case.reason.startswith("Step 'generation': generated token")
+    assert case.reason.startswith("Step 'generation': ")

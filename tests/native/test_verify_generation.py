@@ -156,7 +156,7 @@ def test_prompts_that_never_fit_prove_nothing(config, tmp_path):
     case = verify(config, "Writer", data=tmp_path / "lines.txt")
 
     assert (case.failure, case.first_token_ms) == ("unchecked", None)
-    assert case.reason.startswith("No prompt fits the context.")
+    assert "No prompt fits the context." in case.reason
 
 
 @pytest.mark.long

@@ -17,7 +17,7 @@ from sdkgen.harness.reports.junit import to_junit
 from sdkgen.harness.reports.terminal import print_report
 from sdkgen.harness.results import CaseResult, Report, Step
 from sdkgen.harness.steps.generation.replies import ReplyRules
-from sdkgen.harness.steps.generation.scores import ScoreReference
+from sdkgen.harness.steps.generation.scores import Choice, Rounding, ScoreReference
 from sdkgen.harness.subject import read_subject
 from sdkgen.project.layers import load_project
 from sdkgen.sizes import MIB
@@ -106,6 +106,17 @@ def test_only_a_near_tie_may_lose_to_the_best_token(planned):
 
     assert [choice.ok for [choice] in choices] == [True, False]
     assert [c.shortfall for [c] in choices] == pytest.approx(gaps[[near, far]], abs=1e-3)
+
+
+def test_rounding_excuses_a_few_close_steps_and_not_many():
+    moves, leads = [0.2, 0.3, 0.5], np.array([0.1, 0.2, 0.9, 0.9, 5.0])
+
+    few, many = (Rounding.of(moves, leads, lost) for lost in ([0.1, 0.2, 0.9], [0.9, 0.9]))
+
+    assert few.problem is None
+    assert many.problem.endswith("they score 1.8 lower, where rounding explains 1.3")
+    choices = [Choice(0, 0.9, 0.01, 4), Choice(0, 1.1, 0.01, 4), Choice(0, 0.9, 0.01, 0.8)]
+    assert [few.allowing(choice).ok for choice in choices] == [True, False, False]
 
 
 def test_lines_are_found_in_any_cut_of_the_output_and_the_rest_is_told_at_the_end():

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
@@ -46,6 +47,38 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Rounding:
+    """Rounding costs a few close steps. A fault that is no larger in any step costs many more."""
+
+    largest_move: float
+    total_shortfall: float
+    """Of the choices that are beyond the usual tolerance."""
+    allowed_total: float
+
+    @classmethod
+    def of(cls, moves: Sequence[float], leads: Array, shortfalls: Sequence[float]) -> Self:
+        """`leads` has each step's distance from its best score to the next.
+
+        The total allows for losing every step that is closer than a usual move, and one more.
+        """
+        largest, close = float(max(moves)), leads[leads < np.median(moves)]
+        return cls(largest, sum(shortfalls), float(close.sum()) + _LIKE_ROUNDING * largest)
+
+    def allowing(self, choice: Choice) -> Choice:
+        most = min(_LIKE_ROUNDING * self.largest_move, choice.deviation)
+        return replace(choice, allowed=max(choice.allowed, most))
+
+    @property
+    def problem(self) -> str | None:
+        if self.total_shortfall <= self.allowed_total:
+            return None
+        return (
+            f"too many generated tokens are not onnxruntime's best: together they score "
+            f"{self.total_shortfall:.3g} lower, where rounding explains {self.allowed_total:.2g}"
+        )
+
+
+@dataclass(frozen=True)
 class ScoreReference:
     subject: Subject
     text: TextInput
@@ -53,8 +86,8 @@ class ScoreReference:
     libraries: Sequence[Path]
     tolerances: Mapping[str, Tolerance]
 
-    def choices(self, replies: Sequence[Tokens]) -> tuple[list[list[Choice]], float]:
-        """Also how far rounding moves the scores, or zero if no choice needed that."""
+    def choices(self, replies: Sequence[Tokens]) -> tuple[list[list[Choice]], Rounding | None]:
+        """The model's rounding is measured only if a choice is beyond the usual tolerance."""
         model = Reference(self.subject.path, self.subject.spec, self.libraries)
         scores = [self._scores(model, *reply) for reply in replies]
         del model
@@ -62,10 +95,13 @@ class ScoreReference:
             list(map(self._choice, rows, generated))
             for rows, (_, generated) in zip(scores, replies, strict=True)
         ]
-        if self.generation.output in self.tolerances or all(c.ok for r in choices for c in r):
-            return choices, 0.0
-        noise = self._noise(replies, scores)
-        return [[_allowing(noise, choice) for choice in reply] for reply in choices], noise
+        beyond = [choice.shortfall for reply in choices for choice in reply if not choice.ok]
+        if self.generation.output in self.tolerances or not beyond:
+            return choices, None
+        moves = self._moves(replies, scores) or [0.0]
+        leads = [np.ptp(np.sort(rows.astype(np.float32))[:, -2:], axis=1) for rows in scores]
+        rounding = Rounding.of(moves, np.concatenate(leads), beyond)
+        return [list(map(rounding.allowing, reply)) for reply in choices], rounding
 
     def _choice(self, row: Array, token: int) -> Choice:
         scores = np.where(np.isnan(row), -np.inf, row.astype(np.float64))
@@ -82,21 +118,21 @@ class ScoreReference:
         shortfall = 0.0 if scores[token] == scores[best] else float(scores[best] - scores[token])
         return Choice(best, shortfall, float(allowed), float(finite.std()))
 
-    def _noise(self, replies: Sequence[Tokens], scores: Sequence[Array]) -> float:
-        """How far the best scores move against each other when other kernels compute them.
+    def _moves(self, replies: Sequence[Tokens], scores: Sequence[Array]) -> list[float]:
+        """For each step, how far its best scores move against each other with other kernels.
 
         Without packing, int4 weights are multiplied in floats, and not with 8-bit activations.
         """
         path, spec = self.subject.path, self.subject.spec
         plain = Reference(path, spec, self.libraries, "mapped", optimizes=False)
-        moves = [0.0]
+        moves: list[float] = []
         with suppress(BadInputError):
             for reply, rows in zip(replies, scores, strict=True):
                 other = self._scores(plain, *reply, together=True)
                 rivals = np.argsort(-rows.astype(np.float32))[:, :_RIVALS]
                 apart = np.take_along_axis(other.astype(np.float32) - rows, rivals, axis=1)
                 moves += filter(np.isfinite, np.ptp(apart, axis=1))
-        return float(max(moves))
+        return moves
 
     def _scores(
         self,
@@ -154,8 +190,3 @@ class ScoreReference:
         pasts = {tensor.past for tensor in self.generation.cache}
         types = (port.type for port in self.subject.spec.inputs if port.name in pasts)
         return [np.dtype(type.element.dtype) for type in types if isinstance(type, TensorType)]
-
-
-def _allowing(noise: float, choice: Choice) -> Choice:
-    rounding = min(_LIKE_ROUNDING * noise, choice.deviation)
-    return replace(choice, allowed=max(choice.allowed, rounding))

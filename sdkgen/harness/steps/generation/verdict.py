@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from sdkgen.cases import ALL_OUTPUTS, Limits
-from sdkgen.errors import SdkgenError
+from sdkgen.errors import BadInputError, SdkgenError
 from sdkgen.harness.failure import Failure
 from sdkgen.harness.judging.budgets import generation_excesses
 from sdkgen.harness.protocol.calls import Call
@@ -17,7 +17,7 @@ from sdkgen.harness.protocol.replies import Reply, replies_in
 from sdkgen.harness.results import CaseResult, Step, StepVerdict
 from sdkgen.harness.steps.checks import Comparison
 from sdkgen.harness.steps.generation.replies import ReplyRules
-from sdkgen.harness.steps.generation.scores import Choice, ScoreReference, Tokens
+from sdkgen.harness.steps.generation.scores import Choice, Rounding, ScoreReference, Tokens
 from sdkgen.harness.steps.verdict import Compared, step_verdict
 from sdkgen.toolchain.pinned_python import call_with_runtime
 
@@ -43,10 +43,22 @@ class GenerationJudge:
             )
             where = "In the second launch: " if len(self.launches) > 1 else ""
             return result.failing(last.failure_kind or Failure.EXCEPTION, where + last.failure)
-        result, choices = self._with_choices(result, reference_runtime)
+        try:
+            choices, rounding = self._choices(reference_runtime)
+        except SdkgenError as error:
+            choices, rounding = {}, None
+            result = result.failing(Failure.UNCHECKED, f"No generated token was checked. {error}")
+        if self.reference is None:
+            result = result.noting("The generated tokens were not compared, since they are random.")
+        if rounding and rounding.largest_move:
+            result = result.noting(
+                "In onnxruntime itself, other kernels move the best scores by up to "
+                f"{rounding.largest_move:.2g} against each other, so generated tokens were held "
+                "less tightly."
+            )
         steps = [
             step_verdict(Step.PROMPTS.value, list(self._compared_prompts())),
-            self._generation_verdict(choices),
+            self._generation_verdict(choices, rounding),
             step_verdict(Step.STREAMS.value, list(self._compared_texts())),
         ]
         for step in steps:
@@ -66,26 +78,17 @@ class GenerationJudge:
         for launch, call, replies in self._answered():
             yield from ((launch, call, turn, reply) for turn, reply in enumerate(replies))
 
-    def _with_choices(self, result: CaseResult, runtime: str) -> tuple[CaseResult, _Choices]:
+    def _choices(self, runtime: str) -> tuple[_Choices, Rounding | None]:
         made = (reply for *_, reply in self._replies() if reply.generated)
         distinct = list(dict.fromkeys((reply.prompt, reply.generated) for reply in made))
         if not distinct:
-            reason = "No prompt fits the context. Raise text.max_tokens, or give shorter --data."
-            return result.failing(Failure.UNCHECKED, reason), {}
-        if self.reference is None:
-            return result.noting(
-                "The generated tokens were not compared, since they are random."
-            ), {}
-        try:
-            choices, noise = call_with_runtime(runtime, partial(self.reference.choices, distinct))
-        except SdkgenError as error:
-            return result.failing(Failure.UNCHECKED, f"The tokens have no reference. {error}"), {}
-        if noise and all(choice.ok for reply in choices for choice in reply):
-            result = result.noting(
-                f"In onnxruntime itself, other kernels move the best scores by up to {noise:.2g} "
-                "against each other, so tokens within twice that of the best counted as ties."
+            raise BadInputError(
+                "No prompt fits the context. Raise text.max_tokens, or give shorter --data."
             )
-        return result, dict(zip(distinct, choices, strict=True))
+        if self.reference is None:
+            return {}, None
+        choices, rounding = call_with_runtime(runtime, partial(self.reference.choices, distinct))
+        return dict(zip(distinct, choices, strict=True)), rounding
 
     def _compared_prompts(self) -> Iterator[Compared]:
         for launch, call, replies in self._answered():
@@ -97,7 +100,7 @@ class GenerationJudge:
             problem = self.rules.text_problem(call, reply)
             yield Compared(launch, call, Comparison(None if problem else 0.0, problem, turn))
 
-    def _generation_verdict(self, choices: _Choices) -> StepVerdict:
+    def _generation_verdict(self, choices: _Choices, rounding: Rounding | None) -> StepVerdict:
         output, least = self.rules.generation.output, self.limits.min_top1
         min_top1 = least.get(output, least.get(ALL_OUTPUTS))
         by_tolerance = min_top1 is None or output in self.limits.tolerances
@@ -116,6 +119,8 @@ class GenerationJudge:
         if min_top1 and share < min_top1 and verdict.ok:
             reason = f"its top-1 agreement is {share:.4g}, below {min_top1:g}"
             return replace(verdict, ok=False, reason=reason)
+        if by_tolerance and rounding and rounding.problem and verdict.ok:
+            return replace(verdict, ok=False, reason=rounding.problem)
         return verdict
 
     def _wrong_choice(self, reply: Reply, choices: Sequence[Choice]) -> str | None:
