@@ -16,7 +16,7 @@ class Conversation::Borrowed {
              !owner.reply_cancellation_->is_cancelled() ||
              owner.replying_thread_ == std::this_thread::get_id();
     });
-    if (owner.is_closed_) refuse_closed();
+    if (owner.is_closed_ || cancellation->is_cancelled()) return;
     if (!owner.model_) {
       throw Error(ErrorCode::kInvalidArgument,
                   "The conversation is still replying. Wait for that reply, or cancel it.");
@@ -28,13 +28,15 @@ class Conversation::Borrowed {
   Borrowed(const Borrowed&) = delete;
   Borrowed& operator=(const Borrowed&) = delete;
   ~Borrowed() {
+    if (!model_) return;
     const std::scoped_lock lock(owner_.mutex_);
     owner_.reply_cancellation_ = nullptr;
     if (!owner_.is_closed_) owner_.model_ = std::move(model_);
     owner_.reply_ended_.notify_all();
   }
 
-  LanguageModel& model() const { return *model_; }
+  // Null if the reply was cancelled, or the conversation closed, before it could start.
+  LanguageModel* model() const { return model_.get(); }
 
  private:
   Conversation& owner_;
@@ -66,7 +68,8 @@ GenerationResult Conversation::send(const std::string& message, GenerationOption
   }
 
   const Borrowed borrowed(*this, own);
-  LanguageModel& model = borrowed.model();
+  if (borrowed.model() == nullptr) return {};
+  LanguageModel& model = *borrowed.model();
   // Only the thread that has the model changes the history.
   const Prompt prompt = chat_prompt(model.task().generation()["chat"], system_, history_, message);
   GenerationResult result = reply_to(model, prompt, options, listener);
@@ -84,8 +87,9 @@ std::vector<Turn> Conversation::history() const {
   return history_;
 }
 
-void Conversation::refuse_closed() {
-  throw Error(ErrorCode::kClosed, "The conversation is closed.");
+void Conversation::require_open() const {
+  const std::scoped_lock lock(mutex_);
+  if (is_closed_) throw Error(ErrorCode::kClosed, "The conversation is closed.");
 }
 
 void Conversation::close() {

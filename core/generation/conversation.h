@@ -28,8 +28,9 @@ class Conversation {
   std::vector<Turn> history() const;
   // Cancels a reply that is being made, and frees the cache. The history stays.
   void close();
-
-  [[noreturn]] static void refuse_closed();
+  // A binding calls this when the app asks for a reply. If it is closed between that and `send`,
+  // the reply is cancelled.
+  void require_open() const;
 
  private:
   class Borrowed;

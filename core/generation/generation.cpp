@@ -32,6 +32,11 @@ TokenList stop_tokens_of(const TextTask& task, const GenerationOptions& options)
     }
     ids.push_back(*id);
   }
+  // A special token leaves no text that a stop text could match.
+  for (const std::string& text : options.stop_texts) {
+    const auto id = task.tokenizer().id_of(text);
+    if (id && task.tokenizer().decode({*id, *id}, true).empty()) ids.push_back(*id);
+  }
   return ids;
 }
 

@@ -16,7 +16,7 @@ struct GenerationResult {
   // All the pieces that the listener got.
   std::string text;
   StopReason reason = StopReason::kCancelled;
-  // Empty if the prompt did not fit.
+  // Empty if the prompt did not fit, or the reply never started.
   TokenList prompt_tokens;
   // With the stop token, if one ended it.
   TokenList generated_tokens;

@@ -25,7 +25,8 @@ ValuePtr row_of(ElementType type, std::size_t count, NumberAt number_at) {
 
 std::string failure_advice(std::size_t past, std::size_t count) {
   return "The model failed on " + std::to_string(count) + " tokens after " + std::to_string(past) +
-         ". Check that text.max_tokens and text.tokenizer in sdkgen.toml are this model's. " +
+         ". Check that text.max_tokens, text.tokenizer and any generation.head_size in sdkgen.toml "
+         "are this model's. " +
          (past > 0 && count > 1 ? "Some exports also need generation.one_at_a_time. " : "");
 }
 

@@ -1,7 +1,7 @@
 #include "metadata.h"
 
-#include <algorithm>
 #include <cstdint>
+#include <map>
 
 namespace sdkgen_core {
 
@@ -10,8 +10,9 @@ Entries metadata_of(const OrtSession* session) {
   char** keys = nullptr;
   const auto count = query<std::int64_t>(ort().ModelMetadataGetCustomMetadataMapKeys,
                                          metadata.get(), default_allocator(), &keys);
-  Entries entries;
-  for (std::int64_t i = 0; i < count; ++i) entries.emplace_back(take_string(keys[i]), "");
+  // Sorting a list instead would add 9 KiB of code to every SDK.
+  std::map<std::string, std::string> entries;
+  for (std::int64_t i = 0; i < count; ++i) entries.try_emplace(take_string(keys[i]));
   if (keys != nullptr) ignore(ort().AllocatorFree(default_allocator(), static_cast<void*>(keys)));
   for (auto& [key, value] : entries) {
     char* text = query<char*>(ort().ModelMetadataLookupCustomMetadataMap, metadata.get(),
@@ -19,8 +20,7 @@ Entries metadata_of(const OrtSession* session) {
     // The C API cannot look up a key that holds a NUL.
     if (text != nullptr) value = take_string(text);
   }
-  std::sort(entries.begin(), entries.end());
-  return entries;
+  return {entries.begin(), entries.end()};
 }
 
 }  // namespace sdkgen_core

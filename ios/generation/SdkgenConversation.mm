@@ -97,6 +97,7 @@ TextListener core_listener(SdkgenTextListener listener) {
 - (Work)workToSend:(NSString *)message
            options:(SdkgenGenerationOptions *)options
             onText:(SdkgenTextListener)onText {
+  _core->require_open();
   return [conversation = _core, text = text_of(message), fixed = core_options(options),
           listener = core_listener(onText)]() -> id {
     const GenerationResult result = conversation->send(text, fixed, listener);

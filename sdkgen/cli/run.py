@@ -152,7 +152,8 @@ class _Stream:
 
 def _summary(result: GeneratedResult) -> str:
     if not result.tokens:
-        return f"{result.reason}: the prompt does not fit. Shorten it, or raise text.max_tokens."
+        fix = "Shorten it, or raise text.max_tokens."
+        return f"{result.reason}: the prompt, with any earlier turns, does not fit. {fix}"
     cached = f" ({result.cached_token_count} cached)" if result.cached_token_count else ""
     parts = [
         counted(len(result.tokens), "prompt token") + cached,

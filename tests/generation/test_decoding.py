@@ -106,6 +106,12 @@ def test_each_way_to_end_leaves_the_conversation_usable(load, options, reason, t
     )
 
 
+def test_a_stop_text_may_spell_a_special_token(load):
+    said = load(is_scripted=True).complete(":", stop_texts=[END])
+
+    assert (said.reason, said.text) == ("stop-token", SCRIPT)
+
+
 def test_a_turn_that_is_cancelled_before_any_text_is_forgotten(load):
     talker = load()
     talker.open()
@@ -190,6 +196,5 @@ def test_a_closed_conversation_has_only_its_history(load):
     talker.open("", ["One", "Two"])
     talker.close()
 
-    with pytest.raises(ReaderError, match="CLOSED: The conversation is closed"):
-        talker.send("Three")
+    assert talker.send("Three").reason == "cancelled"
     assert talker.history() == ["One", "Two"]

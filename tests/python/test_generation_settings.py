@@ -17,9 +17,10 @@ PAST = "past_key_values.0.key"
 
 @pytest.fixture
 def init(sdkgen):
-    def run(kind, files):
+    def run(kind, files, models=("model",)):
         Path("net").mkdir()
-        onnx.save(language_model(kind), "net/model.onnx")
+        for name in models:
+            onnx.save(language_model(kind), f"net/{name}.onnx")
         language.tokenizer().save("net/tokenizer.json")
         for name, content in files.items():
             text = json.dumps(content) if name.endswith(".json") else content.replace("\n", "\r\n")
@@ -68,8 +69,9 @@ def test_an_older_folder_from_optimum(init):
         "tokenizer_config.json": {"chat_template": named},
     }
 
-    settings, planned = init("merged", files)
+    settings, planned = init("merged", files, ["decoder_model", "decoder_model_merged"])
 
+    assert settings["path"] == "net/decoder_model_merged.onnx"
     assert (settings["text"]["max_tokens"], planned.stop_tokens) == (64, (0,))
     assert (planned.first_chunk, planned.later_chunk) == (128, 1)
     assert planned.chat.template == CHAT_TEMPLATE
@@ -102,6 +104,8 @@ def changed(name, *, into=None):
         ("token_type_ids", (INT64, [1, "n"]), "", "cannot fill the input 'token_type_ids'"),
         ("input_ids", None, "", "no input 'input_ids'"),
         ("input_ids", (INT64, [1, 128]), "", "fixed shape. Export the model with open sizes"),
+        ("attention_mask", (INT64, [1, 128]), "", "'attention_mask' to take one text of any"),
+        ("input_ids", (INT64, [1, 1]), 'past = "none"', "'input_ids' to take one text of any"),
         ("logits", None, "", "Set generation.output"),
         ("logits", (FLOAT, [1, "n", 32]), "", "264 tokens. Export the model with its language"),
         ("present.0.key", None, "", "needs the output 'present.0.key'"),

@@ -15,7 +15,7 @@ public final class Cancellation {
     resource = new NativeResource(Native.newCancellation()) {};
   }
 
-  /** Makes the work fail with {@link ErrorCode#CANCELLED} at its next step. */
+  /** Stops the work at its next step. A load or a run then fails with {@link ErrorCode#CANCELLED}. */
   public synchronized void cancel() {
     cancelled = true;
     Native.cancel(resource);

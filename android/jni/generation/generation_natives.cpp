@@ -8,15 +8,6 @@
 namespace sdkgen_core::jni {
 namespace {
 
-std::shared_ptr<Conversation> conversation_of(JNIEnv* env, jobject resource) {
-  try {
-    return lookup<Conversation>(env, resource);
-  } catch (const Error& error) {
-    if (error.code() != ErrorCode::kClosed) throw;
-    Conversation::refuse_closed();
-  }
-}
-
 GenerationOptions options_of(JNIEnv* env, jobjectArray settings, jobject cancellation) {
   GenerationOptions options = generation_options_of(utf8_of_all(env, settings));
   options.cancellation = cancellation_of(env, cancellation);
@@ -79,7 +70,7 @@ jobject send_message(JNIEnv* env, jclass, jobject conversation, jstring message,
                      jobjectArray settings, jobject cancellation, jobject listener) {
   return guarded(env, [&] {
     return java_result(env,
-                       conversation_of(env, conversation)
+                       lookup<Conversation>(env, conversation)
                            ->send(utf8_of(env, message), options_of(env, settings, cancellation),
                                   listener_of(env, listener)));
   });
@@ -87,7 +78,7 @@ jobject send_message(JNIEnv* env, jclass, jobject conversation, jstring message,
 
 jobjectArray history(JNIEnv* env, jclass, jobject conversation) {
   return guarded(env, [&] {
-    const std::vector<Turn> turns = conversation_of(env, conversation)->history();
+    const std::vector<Turn> turns = lookup<Conversation>(env, conversation)->history();
     return java_strings(env, 2 * turns.size(), [&](std::size_t i) -> std::string_view {
       return i % 2 == 0 ? turns[i / 2].message : turns[i / 2].reply;
     });
@@ -95,7 +86,7 @@ jobjectArray history(JNIEnv* env, jclass, jobject conversation) {
 }
 
 void close_conversation(JNIEnv* env, jclass, jobject conversation) {
-  guarded(env, [&] { conversation_of(env, conversation)->close(); });
+  guarded(env, [&] { lookup<Conversation>(env, conversation)->close(); });
 }
 
 }  // namespace

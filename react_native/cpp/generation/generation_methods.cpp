@@ -80,11 +80,11 @@ jsi::Object SdkgenModule::openConversation(jsi::Runtime& js, jsi::Object request
 jsi::Object SdkgenModule::sendMessage(jsi::Runtime& js, jsi::Object request,
                                       jsi::Function listener) {
   return Task::start(js, jsInvoker_, std::move(listener), [&] {
-    const jsi::Object handle = request.getPropertyAsObject(js, "conversation");
+    const auto conversation =
+        target_of<core::Conversation>(js, request.getPropertyAsObject(js, "conversation"));
+    conversation->require_open();
     return generating(js, request,
-                      [conversation = target_of<core::Conversation>(js, handle)](auto&&... rest) {
-                        return conversation->send(rest...);
-                      });
+                      [conversation](auto&&... rest) { return conversation->send(rest...); });
   });
 }
 

@@ -9,6 +9,7 @@ from sdkgen.project.text_files import read_json
 
 _SUBFOLDER = "onnx"
 _USUAL_NAME = "model.onnx"
+_MERGED_NAME = "decoder_model_merged.onnx"
 
 
 def model_in(folder: Path) -> Path:
@@ -20,6 +21,8 @@ def model_in(folder: Path) -> Path:
         if not path.name.startswith(".")
     ]
     usual = [path for path in found if path.name == _USUAL_NAME]
+    if all(path.name.startswith("decoder_") for path in found):
+        usual = [path for path in found if path.name == _MERGED_NAME]
     if usual or len(found) == 1:
         return (usual or found)[0]
     if not found and (folder / "snapshots").is_dir():

@@ -38,6 +38,8 @@ def plan_generation(
     is_merged = BRANCH_INPUT in names
     chunk = settings.prompt_chunk or usual_chunk(scores)
     if text.fixed_length:
+        if not cache:
+            raise _fixed_shape(text.ids)
         chunk = 1
     # A merged model's second branch was traced with one token, and may not mask more.
     one_at_a_time = is_merged if settings.one_at_a_time is None else settings.one_at_a_time
@@ -66,14 +68,20 @@ def _refuse_other_kinds(text: TextInput, ports: Ports) -> None:
                 "from an encoder. Remove task, and use the tokenizer with run."
             )
     if text.fixed_length > 1 or text.fixed_batch > 1:
-        raise BadInputError(
-            f"text-generation needs the input {text.ids!r} to take one text of any length, and "
-            "it has a fixed shape. Export the model with open sizes."
-        )
+        raise _fixed_shape(text.ids)
+    if text.mask and (ports.input(text.mask, "text.mask", ("int64", "int32")).shape or [0])[-1]:
+        raise _fixed_shape(text.mask)
     if text.type_ids is not None:
         raise BadInputError(
             f"text-generation cannot fill the input {text.type_ids!r}. Export the model without it."
         )
+
+
+def _fixed_shape(name: str | None) -> BadInputError:
+    return BadInputError(
+        f"text-generation needs the input {name!r} to take one text of any length, and it has a "
+        "fixed shape. Export the model with open sizes."
+    )
 
 
 def _cache_tensor(name: str, settings: GenerationSettings, ports: Ports) -> CacheTensor:

@@ -116,7 +116,9 @@ test('conversations reply at once, and each to one message at a time', async () 
   await inTime(async (rambling) => {
     const talk = chat.conversation();
     const both = await Promise.allSettled([talk.send('a', rambling), talk.send('b', rambling)]);
-    const refused = both.flatMap((each) => (each.status === 'rejected' ? [String(each.reason)] : []));
+    const refused = both.flatMap((each) =>
+      each.status === 'rejected' ? [String(each.reason)] : [],
+    );
     return refused.length === 1 && refused.join().includes('still replying');
   });
 });
@@ -136,7 +138,9 @@ test('disposing of a conversation or its model ends a reply', async () => {
   });
   await inTime(async (rambling) => {
     const model = await loadChat();
-    const reply = model.conversation().send('a', { ...rambling, onText: () => void model.dispose() });
+    const reply = model
+      .conversation()
+      .send('a', { ...rambling, onText: () => void model.dispose() });
     return (await reply.then(() => '', String)).includes('model is closed');
   });
   const talk = chat.conversation();

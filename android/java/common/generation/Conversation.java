@@ -31,14 +31,20 @@ public final class Conversation extends NativeResource {
   }
 
   /** The model's reply, which is made when it is collected. The options may be null. */
-  public Reply send(String message, GenerationOptions options) {
+  public synchronized Reply send(String message, GenerationOptions options) {
     ModelException.notNull(message, "message");
+    if (isClosed) {
+      throw new ModelException(ErrorCode.CLOSED, "The conversation is closed.");
+    }
     return new Reply(
         options,
         (settings, cancellation, listener) -> {
-          countCalls(1);
+          boolean hasHandle = countCalls(1);
           try {
-            return GenerationNative.send(this, message, settings, cancellation, listener);
+            return hasHandle
+                ? GenerationNative.send(this, message, settings, cancellation, listener)
+                : new GenerationResult(
+                    "", StopReason.CANCELLED.ordinal(), new int[0], new int[0], 0, 0, 0);
           } finally {
             countCalls(-1);
           }
@@ -68,9 +74,11 @@ public final class Conversation extends NativeResource {
     }
   }
 
-  private synchronized void countCalls(int change) {
+  /** Returns whether the native conversation is still there. */
+  private synchronized boolean countCalls(int change) {
     callsInProgress += change;
     releaseIfDone();
+    return lastHistory == null;
   }
 
   /** A reply that {@link #close} cancelled still adds its turn, so the handle stays until then. */

@@ -197,6 +197,19 @@ public final class GenerationTest {
   }
 
   @Test
+  public void aReplyThatHasNotStartedIsCancelledAndDoesNotFail() {
+    Cancellation stop = new Cancellation();
+    Reply cancelled = talk.send("a", options().cancellation(stop));
+    stop.cancel();
+    talk.send("b").collect(piece -> assertEnded(StopReason.CANCELLED, "", cancelled.collect()));
+
+    Reply waiting = talk.send("c");
+    talk.close();
+    assertEnded(StopReason.CANCELLED, "", waiting.collect());
+    assertEquals(1, talk.history().size());
+  }
+
+  @Test
   public void closingAConversationCancelsItsReplyAndKeepsItsHistory() {
     Paused paused = new Paused(talk.send("a"));
     talk.close();
