@@ -25,7 +25,7 @@ def init(sdkgen):
         for name, content in files.items():
             text = json.dumps(content) if name.endswith(".json") else content.replace("\n", "\r\n")
             Path("net", name).write_text(f"\ufeff{text}", "utf-8")
-        sdkgen("init", "net")
+        sdkgen("init", "net", "--name", "Net")
         settings = tomllib.loads(Path("sdkgen.toml").read_text("utf-8"))["models"]["Net"]
         return settings, with_tasks.planned(Path()).models[0].tasks.generation
 
