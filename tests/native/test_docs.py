@@ -19,9 +19,10 @@ from sdkgen.toolchain.jdk import build_jar
 from tests.rigs import models
 from tests.rigs.docs import manual
 from tests.rigs.downloads import maven
-from tests.rigs.models import with_tasks
+from tests.rigs.models import language, with_tasks
 from tests.rigs.native.programs import classpath, library_folder, run_java
 
+TASK_PAGES = ("tasks.md", "generation.md")
 JAVA = """
 import ai.onnxruntime.*;
 import java.io.File;
@@ -56,6 +57,9 @@ def folder(disk_path, monkeypatch):
         models.save(manual.small_minilm(), disk_path / f"{name}.onnx")
     models.save(with_tasks.embedder(), disk_path / "all-MiniLM-L6-v2/onnx/model.onnx")
     with_tasks.write_tokenizer(disk_path / "all-MiniLM-L6-v2/tokenizer.json")
+    chat = models.save(with_tasks.writer(), disk_path / "SmolLM2-135M-Instruct/model.onnx").parent
+    language.write_language_files(chat)
+    (chat / "bytes.json").rename(chat / "tokenizer.json")
     return disk_path
 
 
@@ -79,15 +83,16 @@ def test_commands_succeed_or_parse_if_they_need_a_device(page):
 
 def test_task_settings_generate(folder):
     config = with_tasks.write_project(folder)
-    blocks = manual.blocks(ROOT / "docs/tasks.md", "toml")
+    blocks = [block for page in TASK_PAGES for block in manual.blocks(ROOT / "docs" / page, "toml")]
     config.write_text("\n".join(['name = "N"\npackage = "a.b"\noutput = "sdk"', *blocks]))
 
     sdkgen.generate(sdkgen.load_project())
 
     assert "prepareImage" in (folder / "sdk/android/src/main/java/a/b/Detector.java").read_text()
+    assert "conversation(" in (folder / "sdk/android/src/main/java/a/b/Chat.java").read_text()
 
 
-@pages("toml", without=["tasks.md"])
+@pages("toml", without=TASK_PAGES)
 def test_settings_generate_and_verify(folder, page):
     for index, block in enumerate(manual.blocks(page, "toml")):
         (folder / "sdkgen.toml").write_text(block)
