@@ -43,7 +43,8 @@ bool is_utf8(const std::string& text) { return to_utf8(to_utf16(text)) == text; 
 void use(const Tokenizer& tokenizer) {
   const std::string text = tokenizer.fingerprint().substr(0, 2048);
   const std::size_t choice = text.size();
-  const EncodeOptions options{choice % 2 == 0, choice % 3 != 0, choice % 5 * 8, choice % 7 < 3};
+  const std::vector<TextSpan> plain(choice % 3 == 0 ? 1 : 0, {choice % 11, SIZE_MAX});
+  const EncodeOptions options{choice % 2 == 0, plain, choice % 5 * 8, choice % 7 < 3};
   const auto pair = choice % 4 == 0 ? std::optional(text.substr(choice / 2)) : std::nullopt;
   const Encoding encoding = tokenizer.encode(text, pair, options);
   REQUIRE(encoding.ids.size() == encoding.type_ids.size());
