@@ -2,18 +2,21 @@
 
 python -m benchmarks.generating
 
-Each side is a process that prints its runtime's version. It then reads lines of a count of tokens
-and a prompt, and loads the model at the first. It answers each with the milliseconds until the
-first text, the tokens a second after that, and the counts of the prompt's and the new tokens.
+Each side is a process that prints its runtime's version. It then reads lines of a count of tokens,
+the tokens in a turn and a prompt, and loads the model at the first. It answers each with the
+milliseconds until the first text, the tokens a second after that, and the counts of the prompt's
+and the new tokens. Before each turn, if there are turns, it prints "waiting" and waits for a line.
 """
 
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -46,7 +49,11 @@ PEER_CONTEXT = 2048
 JUDGED = "SmolLM2-135M"
 MODELS = {JUDGED: lambda: exported.smol_by_builder("int4"), "1B": exported.random_billion}
 LEAST_SPEED, MOST_MEMORY, LEAST_START = 1.0, 0.33, 1.2
-SHORT, LONG, STRETCH = 16, 1000, 40
+SHORT, LONG, STRETCH = 16, 1000, 100
+TURN = 10
+"""In tokens. A shared machine's speed drifts within seconds, by more than the sides differ."""
+REST_SECONDS = 0.05
+"""Before a turn, since the other side's threads spin for a while after their work."""
 
 
 class Answer(NamedTuple):
@@ -57,16 +64,24 @@ class Answer(NamedTuple):
 class Side:
     def __init__(self, process: subprocess.Popen[str]) -> None:
         self._process = process
+        self._counts: list[int] = []
         assert self._line() == DEFAULT_RUNTIME
         self._before = self._private_bytes()
 
-    def generate(self, prompt: int, count: int) -> Answer:
-        """After a prompt of that many tokens."""
+    def generate(self, prompt: int, count: int, turn: int = 0) -> Answer | None:
+        """After a prompt of that many tokens. None means that it waits for its turn."""
         words = ("Once upon a time there was a small house by the river and " * prompt).split()
-        print(count, *words[:prompt], file=self._process.stdin, flush=True)
-        milliseconds, speed, *counts = map(float, self._line().split())
-        assert counts == [prompt, count]
-        return Answer(milliseconds, speed)
+        self._counts = [prompt, count]
+        return self._ask(count, turn, *words[:prompt])
+
+    def take_turn(self) -> Answer | None:
+        time.sleep(REST_SECONDS)
+        return self._ask()
+
+    def first_text_ms(self) -> float:
+        answer = self.generate(SHORT, 1)
+        assert answer is not None
+        return answer.first_text_ms
 
     def peak_of(self, prompt: int, count: int) -> int:
         """The private memory above that before the load, looked at every 2 ms."""
@@ -77,6 +92,14 @@ class Side:
         work.result()
         return peak - self._before
 
+    def _ask(self, *words: object) -> Answer | None:
+        print(*words, file=self._process.stdin, flush=True)
+        if (line := self._line()) == "waiting":
+            return None
+        milliseconds, speed, *counts = map(float, line.split())
+        assert counts == self._counts
+        return Answer(milliseconds, speed)
+
     def _line(self) -> str:
         assert self._process.stdout is not None
         return self._process.stdout.readline().strip()
@@ -84,6 +107,9 @@ class Side:
     def _private_bytes(self) -> int:
         status = Path(f"/proc/{self._process.pid}/status").read_text()
         return 1024 * int(status.partition("RssAnon:")[2].split()[0])
+
+
+Measure = Callable[[Sequence[Side]], list[float]]
 
 
 class Contest:
@@ -125,28 +151,35 @@ class Contest:
         ):
             yield Side(first), Side(second)
 
-    def in_turns(self, threads: int, rounds: int, measure: Callable[[Side], float]) -> list[float]:
+    def compared(self, threads: int, rounds: int, measure: Measure) -> list[float]:
         """Each side's median, and the median of their ratios. Each round has new processes."""
         pairs = []
         for number in range(rounds):
             with self.sides(threads) as sides:
                 step = -1 if number % 2 else 1
-                pairs.append([measure(side) for side in sides[::step]][::step])
+                pairs.append(measure(sides[::step])[::step])
         return [*map(median, zip(*pairs, strict=True)), median(a / b for a, b in pairs)]
+
+
+def speeds_around(tokens: int, sides: Sequence[Side]) -> list[float]:
+    answers = [side.generate(tokens - STRETCH // 2, STRETCH, TURN) for side in sides]
+    while None in answers:
+        answers = [answer or side.take_turn() for answer, side in zip(answers, sides, strict=True)]
+    return [answer.tokens_per_second for answer in answers if answer]
+
+
+def peaks(prompt: int, count: int, sides: Sequence[Side]) -> list[float]:
+    return [side.peak_of(prompt, count) / MIB for side in sides]
 
 
 def measured(contest: Contest, threads: int, rounds: int) -> Iterator[tuple[list[str], Verdict]]:
     on = f"on {threads} thread{'s' * (threads > 1)}"
     for at in (100, LONG):
-        ours, theirs, ratio = contest.in_turns(
-            threads,
-            rounds,
-            lambda side, at=at: side.generate(at - STRETCH // 2, STRETCH).tokens_per_second,
-        )
+        ours, theirs, ratio = contest.compared(threads, rounds, partial(speeds_around, at))
         figure = f"Tokens a second at {at:,} tokens, {on}"
         yield [f"{ours:.1f}", f"{theirs:.1f}"], at_least(figure, ratio, LEAST_SPEED)
-    ours, theirs, ratio = contest.in_turns(
-        threads, rounds, lambda side: side.generate(SHORT, 1).first_text_ms
+    ours, theirs, ratio = contest.compared(
+        threads, rounds, lambda sides: [side.first_text_ms() for side in sides]
     )
     figure = f"From a later load to the first token in ms, {on}"
     yield [f"{ours:,.0f}", f"{theirs:,.0f}"], at_least(figure, 1 / ratio, LEAST_START)
@@ -154,9 +187,7 @@ def measured(contest: Contest, threads: int, rounds: int) -> Iterator[tuple[list
 
 def memory(contest: Contest, threads: int) -> Iterator[tuple[list[str], Verdict]]:
     for figure, sizes in (("through", (SHORT, LONG - SHORT)), ("for a prompt of", (LONG, 1))):
-        ours, theirs, ratio = contest.in_turns(
-            threads, 1, lambda side, sizes=sizes: side.peak_of(*sizes) / MIB
-        )
+        ours, theirs, ratio = contest.compared(threads, 1, partial(peaks, *sizes))
         title = f"Private peak in MiB, {figure} {LONG:,} tokens"
         yield [f"{ours:,.0f}", f"{theirs:,.0f}"], at_most(title, ratio, MOST_MEMORY)
 

@@ -12,7 +12,7 @@ def main(folder: str, threads: int, context: int) -> None:
     print(onnxruntime.__version__, flush=True)
     model = tokenizer = None
     for order in sys.stdin:
-        count, prompt = order.rstrip("\n").split(" ", 1)
+        count, turn, prompt = order.rstrip("\n").split(" ", 2)
         start = time.perf_counter()
         if model is None or tokenizer is None:
             config = genai.Config(folder)
@@ -24,15 +24,21 @@ def main(folder: str, threads: int, context: int) -> None:
         parameters = genai.GeneratorParams(model)
         # Like the SDK here, it does not stop by itself.
         parameters.set_search_options(max_length=context, min_length=context)
-        generator, stream, times = genai.Generator(model, parameters), tokenizer.create_stream(), []
+        generator, stream = genai.Generator(model, parameters), tokenizer.create_stream()
         generator.append_tokens(ids)
-        for _ in range(int(count)):
+        seconds = []
+        for number in range(int(count)):
             generator.generate_next_token()
             stream.decode(generator.get_next_tokens()[0])
-            times.append(time.perf_counter())
-        speed = (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 else 0
+            seconds.append(time.perf_counter() - start)
+            if int(turn) and number % int(turn) == 0:
+                print("waiting", flush=True)
+                sys.stdin.readline()
+            start = time.perf_counter()
+        first, *later = seconds
         del generator
-        print(1000 * (times[0] - start), speed, len(ids), len(times), flush=True)
+        speed = len(later) / sum(later) if later else 0
+        print(1000 * first, speed, len(ids), len(seconds), flush=True)
 
 
 if __name__ == "__main__":
