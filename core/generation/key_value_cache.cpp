@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -13,11 +14,22 @@ namespace {
 
 // ONNX Runtime's kernels may read a little past a buffer.
 constexpr std::size_t kOverrunAllowance = 64;
+// In tokens.
+constexpr std::size_t kLeastRoom = 256;
 
 // Room for a whole context could take more addresses than iOS gives an app, so it doubles.
 std::size_t room_for(std::size_t tokens) {
-  std::size_t room = 256;
+  std::size_t room = kLeastRoom;
   while (room < tokens) room *= 2;
+  return room;
+}
+
+// Growing in place means a copy, which a reader sees as a stall, so most chats get their room at
+// once. More than this would only enlarge the scratch memory of ONNX Runtime's attention.
+std::size_t first_room(std::uint64_t bytes_per_token) {
+  constexpr std::uint64_t kMostAddresses = (sizeof(void*) > 4 ? 128U : 32U) << 20U;
+  std::size_t room = 2048;
+  while (room > kLeastRoom && room * bytes_per_token > kMostAddresses) room /= 2;
   return room;
 }
 
@@ -57,6 +69,7 @@ void KeyValueCache::Tensor::grow(std::size_t length, std::size_t needed) {
 }
 
 KeyValueCache::KeyValueCache(const Json& description, const Signature& signature) {
+  std::uint64_t bytes_per_token = 0;
   for (const Json& entry : description.children) {
     Tensor& tensor = tensors_.emplace_back();
     tensor.past = position_of(entry["past"], signature.inputs());
@@ -71,7 +84,9 @@ KeyValueCache::KeyValueCache(const Json& description, const Signature& signature
     const std::size_t width = count_in(entry["width"]);
     tensor.shape.insert(tensor.shape.end(), {0, static_cast<std::int64_t>(width)});
     tensor.token_bytes = width * bits_of(tensor.type) / 8;
+    bytes_per_token += std::uint64_t{tensor.rows} * tensor.token_bytes;
   }
+  first_room_ = first_room(bytes_per_token);
 }
 
 void KeyValueCache::lend(std::size_t added, std::vector<ValuePtr>& inputs,
@@ -79,7 +94,7 @@ void KeyValueCache::lend(std::size_t added, std::vector<ValuePtr>& inputs,
   const std::size_t total = length_ + added;
   for (Tensor& tensor : tensors_) {
     if (tensor.is_in_place) {
-      if (tensor.capacity < total) tensor.grow(length_, total);
+      if (tensor.capacity < total) tensor.grow(length_, std::max(total, first_room_));
       inputs[tensor.past] = tensor.whole;
       outputs[tensor.present] = {true, tensor.whole};
       continue;

@@ -52,6 +52,7 @@ class KeyValueCache {
   };
 
   std::vector<Tensor> tensors_;
+  std::size_t first_room_ = 0;
   std::size_t length_ = 0;
 };
 

@@ -31,6 +31,13 @@ def test_a_prompt_in_chunks_and_a_cache_that_grows(load, kind):
     assert_greedy(said, kind)
 
 
+def test_a_cache_in_place_outgrows_its_first_room(load):
+    said = load(context=language.POSITIONS).complete(LONG_PROMPT * 12, max_tokens=100)
+
+    assert len(said.prompt) < 2048 < len(said.prompt) + len(said.tokens) - 50
+    assert_greedy(said)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_conversation_reads_only_what_its_cache_lacks(load, kind):
     talker = load(kind)

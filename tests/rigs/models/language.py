@@ -13,7 +13,8 @@ KINDS = ("plain", "merged", "in-place", "float16", "no-cache")
 """optimum's with a cache and its merged one, the builder's, and optimum's other two."""
 LAYERS, HEADS, HEAD_SIZE = 2, 2, 16
 WIDTH = HEADS * HEAD_SIZE
-POSITIONS = 1024
+CONTEXT = 1024
+POSITIONS = 3 * CONTEXT
 START, END = "<|im_start|>", "<|im_end|>"
 CHAT_TEMPLATE = (
     "{% for each in messages %}<|im_start|>{{ each.role }}:{{ each.content }}<|im_end|>\n"
@@ -42,8 +43,9 @@ def ids_of(text: str) -> list[int]:
 @cache
 def _weights(is_scripted: bool) -> dict[str, np.ndarray]:
     random, size = np.random.default_rng(7), tokenizer().get_vocab_size()
-    shapes = {"tokens": (size, WIDTH), "positions": (POSITIONS, WIDTH), "head": (WIDTH, size)}
+    shapes = {"tokens": (size, WIDTH), "positions": (CONTEXT, WIDTH), "head": (WIDTH, size)}
     weights = {name: random.standard_normal(shape) / 2 for name, shape in shapes.items()}
+    weights["positions"] = np.resize(weights["positions"], (POSITIONS, WIDTH))
     for name in (f"{role}{layer}" for layer in range(LAYERS) for role in "qkv"):
         weights[name] = random.standard_normal((WIDTH, WIDTH)) / 2.5
     weights["follows"] = np.zeros((size, size))
@@ -188,7 +190,7 @@ def write_language_files(folder: Path) -> None:
     (folder / "chat_template.jinja").write_text(CHAT_TEMPLATE)
 
 
-def write_language_project(folder: Path, proto: onnx.ModelProto, *, context=POSITIONS, more=""):
+def write_language_project(folder: Path, proto: onnx.ModelProto, *, context=CONTEXT, more=""):
     """Of one model, M. `more` has further keys of its generation table."""
     onnx.save(proto, folder / "model.onnx")
     write_language_files(folder)
