@@ -14,6 +14,7 @@ void converse(VerifiedChat *chat, int turn) {
     [stop cancel];
   };
   CHECK([[talk send:@"a" options:options onText:cancels error:nullptr].text isEqual:@"H"]);
+  options.cancellation = nil;
   options.topP = 2;
   FAILS(InvalidArgument, @"topP", [talk send:@"b" options:options onText:nil error:&error]);
   VerifiedGenerationResult *result = await(
