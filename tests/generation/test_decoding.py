@@ -192,7 +192,7 @@ def test_a_failed_run_leaves_the_conversation_as_it_was(load):
     talker.send("One", max_tokens=3)
 
     with pytest.raises(ReaderError, match=r"RUN_FAILED: .* Check that text\.max_tokens"):
-        talker.send("x" * language.POSITIONS)
+        talker.send("x" * language.POSITIONS, max_tokens=1)
 
     assert_greedy(talker.send("Two", max_tokens=9))
     assert talker.history()[::2] == ["One", "Two"]
