@@ -9,6 +9,7 @@
 #include "../base/heap.h"
 #include "../base/repeater.h"
 #include "../onnx/graph_edits.h"
+#include "../onnx/streamlining.h"
 #include "../runtime/session_options.h"
 #include "graph_relocation.h"
 #include "session_maker.h"
@@ -29,8 +30,13 @@ std::string name_of(const PartialFile& file) {
   return file.path().substr(file.path().rfind('/') + 1);
 }
 
-// Returns whether the SDK by itself refuses every input that the session would.
-bool optimize(const LoadJob& job, const PartialFile& graph, const PartialFile* data) {
+struct Inputs {
+  std::set<std::string> names;
+  // The SDK by itself refuses every shape that the session would.
+  bool are_shapes_checked = false;
+};
+
+Inputs optimize(const LoadJob& job, const PartialFile& graph, const PartialFile* data) {
   LoadOptions options = job.options;
   options.intra_op_threads = 1;
   options.execution_mode = ExecutionMode::kSequential;
@@ -55,7 +61,10 @@ bool optimize(const LoadJob& job, const PartialFile& graph, const PartialFile* d
   // Unlike kMapped, it leaves every optimizer on.
   maker.make(WeightsMode::kHeap);
   job.check(maker.session());
-  return job.signature.checks_all_shapes_of(maker.session());
+  Inputs inputs{{}, job.signature.checks_all_shapes_of(maker.session())};
+  const Signature signature = Signature::of(maker.session());
+  for (const Port& port : signature.inputs()) inputs.names.insert(port.name);
+  return inputs;
 }
 
 // Loop and Scan shape their outputs by what was inferred, and a custom operator may do anything.
@@ -79,9 +88,9 @@ FileList store(const LoadJob& job, EntryWriter& writer, Saving saving, bool& is_
     // ONNX Runtime does not say that the disk is full, which is no fault of this model.
     writer.require_free_space(ModelFile::kSmallSize);
   };
-  bool are_shapes_checked = false;
+  Inputs inputs;
   try {
-    are_shapes_checked = optimize(job, graph, data ? &*data : nullptr);
+    inputs = optimize(job, graph, data ? &*data : nullptr);
   } catch (const Error&) {
     end_saving();
     throw;
@@ -103,10 +112,12 @@ FileList store(const LoadJob& job, EntryWriter& writer, Saving saving, bool& is_
 
   // With a data file, ONNX Runtime saves a subgraph's initializers twice, and then refuses that.
   if (has_data_file) relocated.bytes = without_repeated_initializers(relocated.bytes);
+  // Before IR version 4 every initializer is an input, which stays when the optimizer drops it.
+  relocated.bytes = without_stray_inputs(relocated.bytes, inputs.names);
   // The shapes have served the optimizer, and the SDK checks each run's inputs by its signature.
   // Inferring and comparing them again would be up to half of the time that a graph takes to load.
-  if (are_shapes_checked && !may_need_shapes(relocated, job.options)) {
-    relocated.bytes = without_declared_shapes(relocated.bytes);
+  if (inputs.are_shapes_checked && !may_need_shapes(relocated, job.options)) {
+    relocated.bytes = streamlined(without_declared_shapes(relocated.bytes));
   }
 
   FileList files;

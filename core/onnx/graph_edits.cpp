@@ -1,8 +1,5 @@
 #include "graph_edits.h"
 
-#include <cstring>
-#include <set>
-
 #include "onnx_fields.h"
 #include "onnx_schema.h"
 
@@ -10,20 +7,6 @@ namespace sdkgen_core {
 namespace {
 
 using onnx::Kind;
-
-class StringBytes : public Bytes {
- public:
-  explicit StringBytes(const std::string& text) : text_(text) {}
-  const std::string& label() const override { return label_; }
-  std::uint64_t size() const override { return text_.size(); }
-  void read(std::uint64_t offset, void* buffer, std::size_t count) const override {
-    std::memcpy(buffer, text_.data() + offset, count);
-  }
-
- private:
-  const std::string& text_;
-  const std::string label_;
-};
 
 enum class Step : std::uint8_t { kCopy, kEnter, kDrop };
 
@@ -50,10 +33,10 @@ std::string edited(const std::string& model, const Rule& rule) {
   return edited(reader, Kind::kModel, {0, model.size()}, rule);
 }
 
-std::string name_of_tensor(wire::Reader& reader, wire::Range range) {
+std::string name_in(wire::Reader& reader, wire::Range range, onnx::Number number) {
   std::string name;
   for (wire::Field field; reader.next(range, field);) {
-    if (field.is_delimited(onnx::tensor::kName)) reader.append(field.payload, name);
+    if (field.is_delimited(number)) reader.append(field.payload, name);
   }
   return name;
 }
@@ -67,8 +50,26 @@ std::string without_repeated_initializers(const std::string& model) {
     if (child == Kind::kGraph || child == Kind::kNode || child == Kind::kAttribute)
       return Step::kEnter;
     if (parent != Kind::kGraph || child != Kind::kTensor) return Step::kCopy;
-    return names.insert(name_of_tensor(reader, field.payload)).second ? Step::kCopy : Step::kDrop;
+    return names.insert(name_in(reader, field.payload, onnx::tensor::kName)).second ? Step::kCopy
+                                                                                    : Step::kDrop;
   });
+}
+
+std::string without_stray_inputs(const std::string& model, std::set<std::string> required) {
+  edited(model, [&](wire::Reader& reader, Kind parent, const wire::Field& field, Kind child) {
+    if (parent == Kind::kGraph && child == Kind::kTensor) {
+      required.insert(name_in(reader, field.payload, onnx::tensor::kName));
+    }
+    return child == Kind::kGraph ? Step::kEnter : Step::kDrop;
+  });
+  return edited(model,
+                [&](wire::Reader& reader, Kind parent, const wire::Field& field, Kind child) {
+                  if (child == Kind::kGraph) return Step::kEnter;
+                  const bool is_stray =
+                      parent == Kind::kGraph && field.is_delimited(onnx::graph::kInput) &&
+                      required.count(name_in(reader, field.payload, onnx::value_info::kName)) == 0;
+                  return is_stray ? Step::kDrop : Step::kCopy;
+                });
 }
 
 std::string without_declared_shapes(const std::string& model) {

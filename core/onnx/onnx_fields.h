@@ -18,7 +18,7 @@ constexpr Number kNode = 1, kName = 2, kInitializer = 5, kInput = 11, kOutput = 
                  kSparseInitializer = 15;
 }
 namespace node {
-constexpr Number kInput = 1, kOutput = 2, kOpType = 4, kAttribute = 5, kDomain = 7;
+constexpr Number kInput = 1, kOutput = 2, kName = 3, kOpType = 4, kAttribute = 5, kDomain = 7;
 }
 namespace attribute {
 constexpr Number kName = 1, kInt = 3, kType = 20;

@@ -39,6 +39,15 @@ def _widening(source, result, wide):
     return nodes, [wide, shape, integers(f"{result}-axis", 1)]
 
 
+def _choosing(results, then, other):
+    """It takes `then` for any x but zeros."""
+    return [
+        node("ReduceMax", ["x"], ["most"], keepdims=0),
+        node("Cast", ["most"], ["is_not_zero"], to=TensorProto.BOOL),
+        node("If", ["is_not_zero"], results, then_branch=then, else_branch=other),
+    ]
+
+
 def convolutions():
     return chain(*_convolving("x", "y", 12))
 
@@ -47,12 +56,7 @@ def convolutions_in_a_subgraph():
     nodes, weights = _convolving("x", "convolved", 12)
     then = helper.make_graph(nodes, "then", [], [tensor("convolved")], weights)
     other = helper.make_graph([node("Neg", ["x"], ["negated"])], "else", [], [tensor("negated")])
-    choice = [
-        node("ReduceMax", ["x"], ["most"], keepdims=0),
-        node("Cast", ["most"], ["is_not_zero"], to=TensorProto.BOOL),
-        node("If", ["is_not_zero"], ["y"], then_branch=then, else_branch=other),
-    ]
-    return chain(choice)
+    return chain(_choosing(["y"], then, other))
 
 
 def halves(count=8, hidden=2048):
@@ -90,8 +94,7 @@ def near_twins():
     return chain(nodes, weights)
 
 
-def quantized():
-    hidden = 32768
+def quantized(hidden=32768):
     nodes, weights, random = [], [], np.random.default_rng(0)
     for source, result, rows, columns in (("x", "h", WIDTH, hidden), ("h", "y", hidden, WIDTH)):
         blocks = (columns, rows // 32)
@@ -191,6 +194,68 @@ def loop_without_turns():
         node("Add", ["h", "added"], ["y"]),
     ]
     return _after_layers(nodes, [from_array(np.array(0, np.int64), "never")])
+
+
+def _reshaping(source, result):
+    """Builds the shape [-1, WIDTH] as exporters do, with a new constant for each use."""
+    nodes = [
+        node("Shape", [source], [f"{result}-shape"]),
+        node("ReduceMax", [f"{result}-shape"], [f"{result}-width"], keepdims=0),
+        node("Unsqueeze", [f"{result}-width", f"{result}-axes"], [f"{result}-columns"]),
+        node("Div", [f"{result}-width", f"{result}-minus"], [f"{result}-any"]),
+        node("Unsqueeze", [f"{result}-any", f"{result}-same"], [f"{result}-rows"]),
+        node("Unsqueeze", [f"{result}-width", f"{result}-same"], [f"{result}-again"]),
+        node("Max", [f"{result}-columns", f"{result}-again"], [f"{result}-most"]),
+        node("Concat", [f"{result}-rows", f"{result}-most"], [f"{result}-wanted"], axis=0),
+        node("Reshape", [source, f"{result}-wanted"], [result]),
+    ]
+    minus = from_array(np.array(-WIDTH, np.int64), f"{result}-minus")
+    return nodes, [integers(f"{result}-axes", 0), integers(f"{result}-same", 0), minus]
+
+
+def built_shapes():
+    """A branch builds one too, and returns one of two equal constants."""
+    inner, constants = _reshaping("outer", "inner")
+    inner.append(node("Mul", ["inner", "factor"], ["scaled"]))
+    constants += [from_array(np.float32([3]), name) for name in ("factor", "term")]
+    then = helper.make_graph(inner, "then", [], [tensor("scaled"), tensor("term")], constants)
+    steps = [node("Neg", ["outer"], ["negated"]), node("Abs", ["outer"], ["absolute"])]
+    other = helper.make_graph(steps, "else", [], [tensor("negated"), tensor("absolute")])
+    outer, constants = _reshaping("h", "outer")
+    choice = [*_choosing(["a", "b"], then, other), node("Add", ["a", "b"], ["y"])]
+    return _after_layers([*outer, *choice], constants)
+
+
+def shadowed_constant():
+    """ONNX Runtime gives a branch the outer `a` for its own, which equals the `b` that counts."""
+    twos = [from_array(np.full(16, 2, np.float32), name) for name in "ab"]
+    steps = [node("Neg", ["r"], ["n"]), node("Mul", ["n", "a"], ["t0"])]
+    steps.append(node("Mul", ["r", "b"], ["t1"]))
+    then = helper.make_graph(steps, "then", [], [tensor("t0"), tensor("t1")], twos)
+    steps = [node("Mul", ["r", "a"], ["e0"]), node("Neg", ["r"], ["e1"])]
+    other = helper.make_graph(steps, "else", [], [tensor("e0"), tensor("e1")])
+    nodes = [
+        node("Reshape", ["h", "narrow"], ["r"]),
+        *_choosing(["unused", "chosen"], then, other),
+        node("Reshape", ["chosen", "wide"], ["y"]),
+    ]
+    shapes = [integers("narrow", -1, 16), integers("wide", -1, WIDTH)]
+    return _after_layers(nodes, [from_array(np.full(16, 100, np.float32), "a"), *shapes])
+
+
+def ir_version_3():
+    """Every initializer is an input too, and the optimizer merges two of them."""
+    nodes, constants = _convolving("x", "convolved", 12)
+    nodes += [
+        node("Reshape", ["convolved", "same picture"], ["again"]),
+        node("Relu", ["again"], ["positive"]),
+        node("Flatten", ["positive"], ["y"]),
+    ]
+    constants.append(integers("same picture", -1, WIDTH, 1, 1))
+    inputs = [tensor(each.name, each.data_type, each.dims) for each in constants]
+    proto = chain(nodes, constants, inputs, opset=9)
+    proto.ir_version = 3
+    return proto
 
 
 def mixed():
