@@ -14,13 +14,14 @@ constexpr std::size_t kChunk = 64U << 10U;
 constexpr std::size_t kSmallestRegion = 32U << 20U;
 constexpr std::uint64_t kRunsToKeep = 32;
 constexpr std::uint64_t kRunsBetweenSweeps = 16;
+constexpr std::size_t kPopulatedAhead = 4U << 20U;
 
 std::size_t chunks_in(std::size_t size) { return (size + kChunk - 1) / kChunk; }
 
 }  // namespace
 
 bool Arena::Region::is_free() const {
-  return !holes.empty() && holes.begin()->first == 0 && holes.begin()->second == pages.size();
+  return !holes.empty() && holes.begin()->first == 0 && holes.begin()->second == pages->size();
 }
 
 // The lowest range that fits, which keeps the pages in use together as shapes grow.
@@ -31,7 +32,8 @@ void* Arena::Region::take(std::size_t size) {
   auto hole = holes.extract(found);
   const std::size_t begin = std::exchange(hole.key(), hole.key() + size);
   if (hole.key() < hole.mapped()) holes.insert(std::move(hole));
-  return pages.data() + begin;
+  reached = std::max(reached, begin + size);
+  return pages->data() + begin;
 }
 
 // Returns the range after it is joined with its neighbours.
@@ -46,6 +48,10 @@ std::pair<std::size_t, std::size_t> Arena::Region::add_hole(std::size_t begin, s
   return {begin, end};
 }
 
+void Arena::Region::mark_as_freed(std::size_t begin, std::size_t end, std::uint64_t run) {
+  std::fill(freed_in.data() + (begin / kChunk), freed_in.data() + chunks_in(end), run);
+}
+
 // Discards those whole chunks of a free range that were last freed in `latest_run` or before.
 void Arena::Region::give_back(std::size_t begin, std::size_t end, std::uint64_t latest_run) {
   for (std::size_t chunk = chunks_in(begin); chunk < end / kChunk; ++chunk) {
@@ -53,7 +59,7 @@ void Arena::Region::give_back(std::size_t begin, std::size_t end, std::uint64_t 
     while (chunk < end / kChunk && freed_in[chunk] != 0 && freed_in[chunk] <= latest_run) {
       freed_in[chunk++] = 0;
     }
-    if (chunk > first) pages.discard(first * kChunk, (chunk - first) * kChunk);
+    if (chunk > first) pages->discard(first * kChunk, (chunk - first) * kChunk);
   }
 }
 
@@ -91,15 +97,17 @@ void* Arena::allocate_in_new_region(std::size_t size, bool is_lasting) {
   regions_.remove_if([&](const Region& region) {
     return region.is_for_lasting == is_lasting && region.is_free();
   });
-  Region region;
-  region.is_for_lasting = is_lasting;
+  Mapping pages;
   // With room for a tensor that grows from run to run, if the system has the addresses.
   for (const std::size_t wanted : {std::max(kSmallestRegion, size + (size / 2)), size}) {
-    if (region.pages.empty()) region.pages = Mapping::anonymous(chunks_in(wanted) * kChunk);
+    if (pages.empty()) pages = Mapping::anonymous(chunks_in(wanted) * kChunk);
   }
-  if (region.pages.empty()) return nullptr;
-  region.holes[0] = region.pages.size();
-  region.freed_in.resize(chunks_in(region.pages.size()));
+  if (pages.empty()) return nullptr;
+  Region region;
+  region.pages = std::make_shared<Mapping>(std::move(pages));
+  region.is_for_lasting = is_lasting;
+  region.holes[0] = region.pages->size();
+  region.freed_in.resize(chunks_in(region.pages->size()));
   return regions_.emplace_back(std::move(region)).take(size);
 }
 
@@ -108,14 +116,13 @@ void Arena::release(void* address, std::size_t size) noexcept {
   --class_of(size).count;
   const auto offset_in = [&](const Region& region) {
     return reinterpret_cast<std::uintptr_t>(address) -
-           reinterpret_cast<std::uintptr_t>(region.pages.data());
+           reinterpret_cast<std::uintptr_t>(region.pages->data());
   };
   const auto region = std::find_if(regions_.begin(), regions_.end(), [&](const Region& each) {
-    return offset_in(each) < each.pages.size();
+    return offset_in(each) < each.pages->size();
   });
   const std::size_t begin = offset_in(*region);
-  std::fill(region->freed_in.data() + (begin / kChunk),
-            region->freed_in.data() + chunks_in(begin + size), run_.load());
+  region->mark_as_freed(begin, begin + size, run_);
   try {
     const auto [from, to] = region->add_hole(begin, begin + size);
     if (is_keeping_) return;
@@ -123,6 +130,26 @@ void Arena::release(void* address, std::size_t size) noexcept {
     if (region->is_free()) regions_.erase(region);
   } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch): the range stays unused.
   }
+}
+
+bool Arena::populate_ahead() {
+  std::unique_lock lock(mutex_);
+  const auto is_behind = [](const Region& region) {
+    return region.populated < std::min(region.reached + kPopulatedAhead, region.pages->size());
+  };
+  auto region = std::find_if(regions_.begin(), regions_.end(), is_behind);
+  if (!is_keeping_ || region == regions_.end()) return false;
+  const std::shared_ptr<const Mapping> pages = region->pages;
+  // One chunk, because no thread can map or unmap anything meanwhile.
+  const std::size_t begin = std::exchange(region->populated, region->populated + kChunk);
+  lock.unlock();
+  const bool is_populated = pages->populate(begin, kChunk);
+  lock.lock();
+  const auto is_same = [&](const Region& each) { return each.pages == pages; };
+  region = std::find_if(regions_.begin(), regions_.end(), is_same);
+  // Whatever stays unused goes back as freed pages do.
+  if (region != regions_.end()) region->mark_as_freed(begin, begin + kChunk, run_);
+  return is_populated;
 }
 
 void Arena::end_run() {

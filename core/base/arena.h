@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <list>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -23,6 +24,9 @@ class Arena {
   void* allocate(std::size_t size) noexcept;
   void release(void* address, std::size_t size) noexcept;
 
+  // Has the system provide a few of the pages that a run on another thread is about to use for the
+  // first time. False if there are none now.
+  bool populate_ahead();
   // Ages the freed pages.
   void end_run();
   // Gives back all freed pages.
@@ -32,17 +36,22 @@ class Arena {
 
  private:
   struct Region {
-    Mapping pages;
+    // Shared with `populate_ahead`, which works without the lock.
+    std::shared_ptr<const Mapping> pages;
     // From the offset of each free range to its end.
     std::map<std::size_t, std::size_t> holes;
     // For each chunk, the run in which it was last freed, or zero if it takes no memory.
     std::vector<std::uint64_t> freed_in;
+    // How far blocks have ever reached, and how far `populate_ahead` has come.
+    std::size_t reached = 0;
+    std::size_t populated = 0;
     // It is for blocks that outlast their run, as outputs do.
     bool is_for_lasting = false;
 
     bool is_free() const;
     void* take(std::size_t size);
     std::pair<std::size_t, std::size_t> add_hole(std::size_t begin, std::size_t end);
+    void mark_as_freed(std::size_t begin, std::size_t end, std::uint64_t run);
     void give_back(std::size_t begin, std::size_t end, std::uint64_t latest_run);
   };
 

@@ -23,8 +23,6 @@ static_assert(sizeof(off_t) == 8, "Compile with -D_FILE_OFFSET_BITS=64");
 
 // Darwin refuses a single transfer above INT_MAX.
 constexpr std::size_t kLargestTransfer = 1U << 30U;
-// On x86, and on ARM with pages of 4 KiB.
-constexpr std::size_t kLargePage = 2U << 20U;
 
 std::int64_t nanoseconds(const timespec& time) {
   return (static_cast<std::int64_t>(time.tv_sec) * 1'000'000'000) + time.tv_nsec;
@@ -217,7 +215,7 @@ Mapping Mapping::anonymous(std::size_t size) {
   return {pages, size, 0};
 }
 
-Mapping Mapping::replace_with(const File& file) {
+Mapping Mapping::replace_with(const File& file, [[maybe_unused]] bool wants_pages) {
   const auto refused = [] {
     return Error(ErrorCode::kMappingFailed, "Cannot map a cache file: " + last_system_error());
   };
@@ -226,7 +224,7 @@ Mapping Mapping::replace_with(const File& file) {
   Mapping previous;
 #if defined(__linux__) && defined(MREMAP_DONTUNMAP)
   // The old range stays reserved, so no other thread can map something into it meanwhile.
-  previous = anonymous(length_);
+  if (wants_pages) previous = anonymous(length_);
   constexpr int kMove = MREMAP_MAYMOVE | MREMAP_FIXED | MREMAP_DONTUNMAP;
   if (!previous.empty() &&
       ::mremap(pages_, length_, length_, kMove, previous.pages_) == MAP_FAILED) {
@@ -239,7 +237,7 @@ Mapping Mapping::replace_with(const File& file) {
              0) == MAP_FAILED) {
     throw refused();
   }
-  if (length_ >= kLargePage) prefer_large_pages();
+  prefer_large_pages();
   return previous;
 }
 
@@ -252,16 +250,31 @@ void Mapping::discard(std::size_t offset, std::size_t size) const {
 #endif
 }
 
-void Mapping::prefer_large_pages() const {
+bool Mapping::advise_page_size([[maybe_unused]] std::size_t offset,
+                               [[maybe_unused]] std::size_t size,
+                               [[maybe_unused]] bool is_large) const {
 #ifdef MADV_HUGEPAGE
-  ::madvise(pages_, length_, MADV_HUGEPAGE);
+  return size < kLargePage ||
+         ::madvise(pages_ + offset, size, is_large ? MADV_HUGEPAGE : MADV_NOHUGEPAGE) == 0;
+#else
+  return false;
 #endif
 }
 
-void Mapping::populate() const {
-  if (length_ >= kLargePage) prefer_large_pages();
+bool Mapping::is_present([[maybe_unused]] std::size_t offset) const {
+  unsigned char state = 0;
+#ifdef __linux__
+  ::mincore(pages_ + offset, 1, &state);
+#endif
+  return (state & 1U) != 0;
+}
+
+bool Mapping::populate([[maybe_unused]] std::size_t offset,
+                       [[maybe_unused]] std::size_t size) const {
 #ifdef MADV_POPULATE_WRITE
-  ::madvise(pages_, length_, MADV_POPULATE_WRITE);
+  return ::madvise(pages_ + offset, size, MADV_POPULATE_WRITE) == 0;
+#else
+  return false;
 #endif
 }
 
@@ -270,6 +283,19 @@ bool Mapping::flush() const { return ::msync(pages_, length_, MS_SYNC) == 0; }
 std::size_t page_size() {
   static const auto size = static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
   return size;
+}
+
+// The system looks at the advice before it looks at the range.
+bool can_populate() { return populate_to_read(0, 0); }
+
+bool populate_to_read([[maybe_unused]] std::uint64_t address, [[maybe_unused]] std::uint64_t size) {
+#ifdef MADV_POPULATE_READ
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the system lists addresses as numbers.
+  void* start = reinterpret_cast<void*>(static_cast<std::uintptr_t>(address));
+  return ::madvise(start, static_cast<std::size_t>(size), MADV_POPULATE_READ) == 0;
+#else
+  return false;
+#endif
 }
 
 }  // namespace sdkgen_core

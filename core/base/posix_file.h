@@ -72,6 +72,9 @@ class File {
   int descriptor_ = -1;
 };
 
+// On x86, and on ARM with pages of 4 KiB.
+inline constexpr std::size_t kLargePage = 2U << 20U;
+
 // An owned range of mapped pages.
 class Mapping {
  public:
@@ -92,15 +95,20 @@ class Mapping {
   std::uint8_t* data() const { return pages_ + lead_; }
   std::size_t size() const { return length_ - lead_; }
 
-  // Puts a copy-on-write view of `file` at this address. Returns the pages that were there if the
-  // system can move them, else nothing. Throws if the view cannot be made.
-  Mapping replace_with(const File& file);
+  // Puts a copy-on-write view of `file` at this address. Returns the pages that were there if they
+  // are wanted and the system can move them, else nothing. Throws if the view cannot be made.
+  Mapping replace_with(const File& file, bool wants_pages);
   // Gives whole pages of an anonymous mapping back to the system. What they held is lost.
   void discard(std::size_t offset, std::size_t size) const;
   // Asks for fewer and larger pages, which are much quicker to fault in, where the system has them.
-  void prefer_large_pages() const;
-  // Has the system provide all pages of an anonymous mapping now, which is quicker than one by one.
-  void populate() const;
+  void prefer_large_pages() const { advise_page_size(0, length_, true); }
+  // False if the system has only one size.
+  bool advise_page_size(std::size_t offset, std::size_t size, bool is_large) const;
+  // Whether the page at this offset is in memory. False where the system does not say.
+  bool is_present(std::size_t offset) const;
+  // Has the system provide pages of an anonymous mapping now, which is quicker than one by one.
+  // False if it cannot.
+  bool populate(std::size_t offset, std::size_t size) const;
   // Hands what was written through the mapping to its file. False, with `errno` set, if it fails.
   bool flush() const;
 
@@ -113,5 +121,9 @@ class Mapping {
 };
 
 std::size_t page_size();
+// Whether the system provides pages ahead at all, as Linux does from 5.14.
+bool can_populate();
+// Has the system provide mapped pages of a file now. False if it cannot.
+bool populate_to_read(std::uint64_t address, std::uint64_t size);
 
 }  // namespace sdkgen_core

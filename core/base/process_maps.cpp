@@ -45,6 +45,24 @@ std::optional<std::vector<MappedRegion>> file_mappings() {
   return regions;
 }
 
+std::deque<AddressRange> addresses_of(const std::vector<FileRange>& ranges) {
+  // A range that is mapped by itself starts in the first page of its region.
+  std::multimap<std::pair<std::uint64_t, std::uint64_t>, AddressRange> by_start;
+  for (const MappedRegion& region : file_mappings().value_or(std::vector<MappedRegion>())) {
+    by_start.insert({{region.inode, region.file_offset}, {region.address, region.size}});
+  }
+  std::deque<AddressRange> found;
+  for (const FileRange& range : ranges) {
+    const std::uint64_t lead = range.offset % page_size();
+    for (auto [each, end] = by_start.equal_range({range.inode, range.offset - lead}); each != end;
+         ++each) {
+      const AddressRange& region = each->second;
+      if (region.size >= lead + range.size) found.push_back({region.address, lead + range.size});
+    }
+  }
+  return found;
+}
+
 std::optional<MappedRanges> MappedRanges::since(const std::vector<MappedRegion>& before) {
   const auto now = file_mappings();
   if (!now) return std::nullopt;

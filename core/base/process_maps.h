@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
 #include <string>
@@ -19,6 +20,20 @@ struct MappedRegion {
 
 // The file mappings of this process, by address. Empty where the system does not list them.
 std::optional<std::vector<MappedRegion>> file_mappings();
+
+struct FileRange {
+  std::uint64_t inode = 0;
+  std::uint64_t offset = 0;
+  std::uint64_t size = 0;
+};
+
+struct AddressRange {
+  std::uint64_t address = 0;
+  std::uint64_t size = 0;
+};
+
+// The pages of each of the ranges that has a mapping of its own, in their order.
+std::deque<AddressRange> addresses_of(const std::vector<FileRange>& ranges);
 
 // The parts of files that were mapped between two moments.
 class MappedRanges {

@@ -49,10 +49,13 @@ void EntryWriter::reserve(std::uint64_t bytes) {
 void EntryWriter::refuse(std::uint64_t bytes) {
   if (reservation_) PartialFile(record_of_size()->path()).publish(std::to_string(bytes));
   discard();
+  const bool is_larger = bytes > cache_.budget_bytes();
+  const std::string size = format_bytes(bytes);
+  const std::string budget = format_bytes(cache_.budget_bytes());
   throw Error(ErrorCode::kCacheUnavailable,
-              format_bytes(bytes) + " of packed weights do not fit the cache budget of " +
-                  format_bytes(cache_.budget_bytes()) +
-                  (bytes > cache_.budget_bytes() ? "" : " beside the models that are open") +
+              (is_larger && size == budget ? "Just over " : "") + size +
+                  " of packed weights do not fit the cache budget of " + budget +
+                  (is_larger ? "" : " beside the models that are open") +
                   ". Raise it in the load options.");
 }
 

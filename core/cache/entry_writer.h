@@ -26,11 +26,11 @@ class EntryWriter {
   const std::shared_ptr<CacheEntry>& entry() const { return entry_; }
   // Reserves the expected room, unless that is done.
   void begin();
-  // Counts a file that is there already towards the budget.
+  // Counts a file that is written already towards the budget.
   void keep(std::uint64_t bytes);
   // Counts a new file that the caller writes.
   void add_written(std::uint64_t bytes);
-  // Counts a file that the caller writes and then removes.
+  // Counts a file that the caller writes. It takes none of the budget unless `keep` follows.
   void add_temporary(std::uint64_t bytes) { written_bytes_ += bytes; }
   // Writes and flushes a new file.
   File store(const std::string& name, std::string_view bytes);

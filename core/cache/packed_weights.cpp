@@ -35,20 +35,6 @@ bool may_hold(std::size_t size, std::uint64_t bytes) {
   return size - std::min(size, 2 * page_size()) <= bytes;
 }
 
-// The pages can then be written from end to end, and never take much memory.
-void start_discarding(const Mapping& pages, std::optional<Repeater>& discarder) {
-  // A fast core touches about a megabyte of new pages in this time.
-  std::chrono::microseconds interval(500);
-  // Large pages halve the time of packing, but let a few megabytes more pile up. One that is
-  // discarded while it is being written must be cleared again, so they are discarded less often.
-  constexpr std::size_t kSmallestForLargePages = 64U << 20U;
-  if (pages.size() >= kSmallestForLargePages) {
-    pages.prefer_large_pages();
-    interval *= 2;
-  }
-  discarder.emplace(interval, [&pages] { pages.discard(kHeadSize, pages.size() - kHeadSize); });
-}
-
 }  // namespace
 
 PackedWeights::PackedWeights(EntryWriter& writer, const LoadOptions& options, Plan plan,
@@ -56,10 +42,14 @@ PackedWeights::PackedWeights(EntryWriter& writer, const LoadOptions& options, Pl
     : writer_(writer),
       options_(options),
       plan_(std::move(plan)),
-      largest_scratch_(static_cast<std::size_t>(
+      large_above_(static_cast<std::size_t>(
           std::clamp(plan_.expected_bytes / kModelPerScratch, kLeastScratch, kMostScratch))),
       stop_load_(std::move(stop_load)),
       earlier_names_(plan_.earlier ? plan_.earlier->names() : std::set<std::string>()) {}
+
+std::size_t PackedWeights::scratch_budget() const {
+  return plan_.is_awaited ? kMostScratch : large_above_;
+}
 
 bool PackedWeights::is_sealed(std::size_t size) const {
   return plan_.earlier && plan_.earlier->sealed(size_prefix(size));
@@ -100,7 +90,8 @@ void PackedWeights::fail() {
 void PackedWeights::add_pending(std::size_t size) {
   Pending& buffer = pending_.emplace_back();
   Mapping pages;
-  if (!is_large(size)) {
+  const bool is_scratch = plan_.earlier ? size <= scratch_budget() : !is_large(size);
+  if (is_scratch) {
     pages = scratch(size);
   } else if (plan_.earlier) {
     spares_.clear();
@@ -109,14 +100,16 @@ void PackedWeights::add_pending(std::size_t size) {
     writer_.require_free_space(size);
     buffer.backing.emplace(writer_.entry()->path()).reserve(size);
     pages = Mapping::of(buffer.backing->file(), 0, size, Mapping::Access::kWriteThrough);
+    // ONNX Runtime fills it at once, whatever then becomes of the file.
+    if (!pages.empty()) writer_.add_temporary(size);
   }
   if (pages.empty()) {
     throw Error(ErrorCode::kMappingFailed, "Cannot map " + format_bytes(size) +
                                                " for packed weights: " + last_system_error() + ".");
   }
   buffer.pages = &lend_pages(std::move(pages));
-  if (is_large(size) && !may_hold(size, plan_.largest_read) && is_sealed(size)) {
-    start_discarding(*buffer.pages, buffer.discarder);
+  if (!is_scratch && !may_hold(size, plan_.largest_read) && is_sealed(size)) {
+    buffer.discarder.emplace(*buffer.pages, kHeadSize);
   }
 }
 
@@ -134,9 +127,11 @@ Mapping PackedWeights::scratch(std::size_t size) {
   }
   std::size_t total = size;
   for (const Mapping& spare : spares_) total += spare.size();
-  for (; total > largest_scratch_; spares_.erase(spares_.begin())) total -= spares_.front().size();
+  for (; total > scratch_budget(); spares_.erase(spares_.begin())) total -= spares_.front().size();
   Mapping pages = Mapping::anonymous(size);
-  if (!pages.empty()) pages.populate();
+  if (pages.empty()) return pages;
+  pages.prefer_large_pages();
+  pages.populate(0, size);
   return pages;
 }
 
@@ -146,10 +141,7 @@ void PackedWeights::release(const Mapping& pages) noexcept {
   const auto buffer = std::find_if(pending_.begin(), pending_.end(), is_this);
   if (buffer == pending_.end()) return;
   try {
-    if (buffer->backing) {
-      seen_names_.insert(name_of(pages));
-      writer_.add_temporary(pages.size());
-    }
+    if (buffer->backing) seen_names_.insert(name_of(pages));
     pending_.erase(buffer);
   } catch (...) {
     fail();
@@ -174,8 +166,9 @@ void PackedWeights::settle(Pending& buffer) {
     private_bytes_ += size;
     return;
   }
-  Mapping previous = buffer.pages->replace_with(file);
-  if (!is_large(size) && !previous.empty()) spares_.push_back(std::move(previous));
+  Mapping previous = buffer.pages->replace_with(file, !is_large(size));
+  if (!previous.empty()) spares_.push_back(std::move(previous));
+  files_.push_back({file.status().inode, 0, size});
 }
 
 // A closed file leaves the buffer in memory.
@@ -195,12 +188,8 @@ File PackedWeights::file_for(Pending& buffer) {
 
   const std::string name = name_of(pages);
   seen_names_.insert(held_names_[&pages] = name);
-  if (!buffer.backing) return file_equal_to(pages, name);
-  if (names_.count(name) > 0) {
-    writer_.add_temporary(pages.size());
-    return file_equal_to(pages, name);
-  }
-  writer_.add_written(pages.size());
+  if (!buffer.backing || names_.count(name) > 0) return file_equal_to(pages, name);
+  writer_.keep(pages.size());
   if (!pages.flush()) fail_to_write(writer_.entry()->path());
   buffer.backing->flush();
   count_as_cached(name, pages.size());

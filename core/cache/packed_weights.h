@@ -12,9 +12,10 @@
 #include <vector>
 
 #include "../base/errors.h"
-#include "../base/repeater.h"
+#include "../base/process_maps.h"
 #include "../runtime/allocator.h"
 #include "../tables/options.h"
+#include "discarder.h"
 #include "entry_writer.h"
 #include "file_list.h"
 
@@ -49,6 +50,8 @@ class PackedWeights : public WeightBuffers {
     std::uint64_t largest_of_pointers = 0;
     // The total for the progress listener.
     std::uint64_t progress_total = 0;
+    // Runs wait for this packing, so it may have as much scratch as the largest models do.
+    bool is_awaited = false;
   };
 
   // `stop_load` asks ONNX Runtime to give up, since an allocator has no other way to fail.
@@ -65,15 +68,18 @@ class PackedWeights : public WeightBuffers {
 
   std::uint64_t cached_bytes() const { return cached_bytes_; }
   std::uint64_t private_bytes() const { return private_bytes_; }
+  // The files that are mapped, in the order of packing.
+  const std::vector<FileRange>& files() const { return files_; }
 
  private:
   struct Pending {
     Mapping* pages = nullptr;
     std::optional<PartialFile> backing;
-    std::optional<Repeater> discarder;
+    std::optional<Discarder> discarder;
   };
 
-  bool is_large(std::size_t size) const { return size > largest_scratch_; }
+  bool is_large(std::size_t size) const { return size > large_above_; }
+  std::size_t scratch_budget() const;
   bool is_sealed(std::size_t size) const;
   std::string_view sampled_part(const Mapping& pages) const;
   std::string fingerprint_of(const Mapping& pages) const;
@@ -93,7 +99,8 @@ class PackedWeights : public WeightBuffers {
   EntryWriter& writer_;
   const LoadOptions& options_;
   Plan plan_;
-  std::size_t largest_scratch_;
+  // It decides how a file is named, so it is the same in every load of a model.
+  std::size_t large_above_;
   std::function<void()> stop_load_;
   std::exception_ptr failure_;
 
@@ -104,6 +111,7 @@ class PackedWeights : public WeightBuffers {
   // The name of every buffer that was hashed, and of those that ONNX Runtime still holds.
   std::set<std::string> seen_names_;
   std::map<const Mapping*, std::string> held_names_;
+  std::vector<FileRange> files_;
   std::uint64_t cached_bytes_ = 0;
   std::uint64_t private_bytes_ = 0;
   bool has_written_ = false;

@@ -125,9 +125,11 @@ LoadedModel CachedLoad::pack_graph(const LoadOptions& options, bool is_alone) {
   SessionMaker maker(graph(), options);
   if (is_alone) maker.watch_mappings();
   if (!packed_files_) writer_.begin();
+  const WeightSizes& sizes = job_.model->sizes();
   PackedWeights packed(writer_, options,
                        {graph()->sizes().packable, packed_files_, graph()->largest_buffer_read(),
-                        graph()->largest_buffer_of_pointers(), job_.model->sizes().packable},
+                        graph()->largest_buffer_of_pointers(), sizes.packable,
+                        !is_alone && sizes.is_slow_unpacked()},
                        [&] { maker.stop(); });
   try {
     try {
@@ -143,7 +145,7 @@ LoadedModel CachedLoad::pack_graph(const LoadOptions& options, bool is_alone) {
     return pack_graph(options, is_alone);
   }
   names_.merge(graph_names());
-  maker.add_packed(packed.cached_bytes(), packed.private_bytes());
+  maker.add_packed(packed);
   return maker.finish(report());
 }
 

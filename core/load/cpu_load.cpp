@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "../base/text.h"
+#include "../onnx/streamlining.h"
 #include "../tables/providers.h"
 #include "session_maker.h"
 
@@ -12,15 +13,14 @@ namespace {
 
 // Below this, optimizing and packing cost next to nothing and the disk would gain nothing.
 constexpr std::uint64_t kSmallestWorthCaching = 1U << 20U;
-// About how much longer a byte of quantized weights takes unpacked than a byte of floats does.
-constexpr std::uint64_t kQuantizedCost = 8;
 constexpr const char* kQuantizedAreSlow =
     "Unpacked, this model's quantized weights make a run 3 to 50 times slower, and may take more "
     "memory during it.";
 
 // Before 1.32, ONNX Runtime plans which tensors share a buffer by comparing each with all others.
 bool is_slow_to_plan(const PreparedModel& graph) {
-  return graph.node_count() >= 1000 && runtime().minor_version < 32;
+  return graph.node_count() >= 1000 && runtime().minor_version < 32 &&
+         !has_hidden_axes(graph.bytes());
 }
 
 }  // namespace
@@ -43,11 +43,6 @@ CpuLoad::CpuLoad(std::shared_ptr<LoadJob> job)
   } else if (weights_ == WeightsMode::kMapped && is_slow_unpacked()) {
     report_.notes.emplace_back(kQuantizedAreSlow);
   }
-}
-
-bool CpuLoad::is_slow_unpacked() const {
-  const WeightSizes& sizes = job_->model->sizes();
-  return sizes.quantized > 0 && sizes.quantized * kQuantizedCost >= sizes.packable;
 }
 
 std::uint64_t CpuLoad::written_bytes() const {

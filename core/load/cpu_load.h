@@ -18,8 +18,6 @@ class CpuLoad {
 
   // Whether the packing can go on after the load has returned, and there is any.
   bool can_pack_later() const;
-  // Whether a run on unpacked weights would take longer than packing them.
-  bool is_slow_unpacked() const;
   // Prepares for `finish` on another thread. Returns what makes the model for the meantime.
   std::function<LoadedModel()> unpacked_maker();
 
@@ -29,6 +27,7 @@ class CpuLoad {
   std::uint64_t written_bytes() const;
 
  private:
+  bool is_slow_unpacked() const { return job_->model->sizes().is_slow_unpacked(); }
   void fall_back(const Error& error);
   void choose_uncached(const std::string& instead, const std::string& reason);
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "../base/load_report.h"
+#include "../base/process_maps.h"
 #include "../runtime/allocator.h"
 #include "../runtime/runtime.h"
 
@@ -15,6 +16,8 @@ struct LoadedModel {
   std::unique_ptr<ModelMemory> memory;
   Owned<OrtSession> session;
   LoadReport report;
+  // The packed files, or else the weights that would be packed. A run may well read them whole.
+  std::vector<FileRange> read_by_runs;
 };
 
 }  // namespace sdkgen_core

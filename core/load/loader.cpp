@@ -34,7 +34,10 @@ void pack_in_background(const std::shared_ptr<LoadJob>& job, const std::shared_p
                         ModelInUse& result) {
   const auto make_unpacked = load->unpacked_maker();
   LoadOptions options = job->options;
-  options.on_progress = [&result](const auto&...) { result.yield_to_first_run(); };
+  options.on_progress = [load, &result](const auto&...) {
+    result.set_written_bytes(load->written_bytes());
+    result.yield_to_first_run();
+  };
   const auto packing = [job, load, options,
                         &result](const std::shared_ptr<Cancellation>& stop) mutable {
     options.cancellation = stop;
@@ -46,7 +49,7 @@ void pack_in_background(const std::shared_ptr<LoadJob>& job, const std::shared_p
     }
   };
   // Two sessions that are made at once slow each other, so the one that runs first goes first.
-  const bool runs_wait = load->is_slow_unpacked();
+  const bool runs_wait = job->model->sizes().is_slow_unpacked();
   if (runs_wait) result.start_packing(packing, runs_wait);
   try {
     result.offer(holding_files(*job, make_unpacked()));

@@ -1,14 +1,20 @@
 #include "model_in_use.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <shared_mutex>
 #include <utility>
 
 #include "../base/heap.h"
+#include "../base/posix_file.h"
+#include "page_fetcher.h"
 
 namespace sdkgen_core {
 namespace {
+
+// How often the first run's new tensors are looked for.
+constexpr std::chrono::microseconds kFetchInterval(500);
 
 // ONNX Runtime's globals are destroyed when the process exits, so no packing may run by then.
 struct Exit {
@@ -47,6 +53,8 @@ void ModelInUse::pack(Packing packing) noexcept {
   std::exception_ptr failure;
   try {
     const Cancellation::Watch watch(&process_exit().begun, [this] { stop_->cancel(); });
+    // An app often runs a model as soon as it has it, and the packing needs these pages too.
+    if (!runs_wait_) fetch_for_first_run();
     other = std::make_shared<LoadedModel>(packing(stop_));
   } catch (...) {
     failure = std::current_exception();
@@ -59,6 +67,8 @@ void ModelInUse::pack(Packing packing) noexcept {
     is_packing_ = false;
   }
   changed_.notify_all();
+  // Freeing the other model would slow a run that has waited.
+  if (first_run_ == FirstRun::kGoingOn) fetch_for_first_run();
   other.reset();
   trim_heap();
 }
@@ -81,15 +91,6 @@ void ModelInUse::wait_for_packing(Cancellation* cancellation) const {
   wait_until([this] { return !is_packing_; }, cancellation);
 }
 
-void ModelInUse::set_written_bytes(std::uint64_t bytes) {
-  const std::scoped_lock lock(mutex_);
-  written_bytes_ = bytes;
-}
-
-void ModelInUse::yield_to_first_run() const {
-  wait_until([this] { return first_run_ != FirstRun::kGoingOn; }, stop_.get());
-}
-
 void ModelInUse::wait_until(const std::function<bool()>& is_done,
                             Cancellation* cancellation) const {
   const Cancellation::Watch watch(cancellation, [this] {
@@ -105,20 +106,54 @@ void ModelInUse::wait_until(const std::function<bool()>& is_done,
   Cancellation::check(cancellation);
 }
 
+void ModelInUse::set_written_bytes(std::uint64_t bytes) {
+  const std::scoped_lock lock(mutex_);
+  written_bytes_ = bytes;
+}
+
+void ModelInUse::yield_to_first_run() const {
+  if (runs_wait_) return;
+  if (first_run_ == FirstRun::kGoingOn) fetch_for_first_run();
+  wait_until([this] { return first_run_ != FirstRun::kGoingOn; }, stop_.get());
+}
+
+// Lasts until the run's end if that has begun by the time the weights are there.
+void ModelInUse::fetch_for_first_run() const noexcept {
+  try {
+    const std::shared_ptr<const LoadedModel> model = current();
+    if (!model || !can_populate()) return;
+    PageFetcher fetcher(model);
+    while (first_run_ != FirstRun::kOver && !stop_->is_cancelled() &&
+           !process_exit().begun.is_cancelled()) {
+      if (fetcher.fetch_some()) continue;
+      std::unique_lock lock(mutex_);
+      if (first_run_ != FirstRun::kGoingOn) return;
+      changed_.wait_for(lock, kFetchInterval);
+    }
+  } catch (...) {  // NOLINT(bugprone-empty-catch): the run fetches its pages by itself.
+  }
+}
+
 std::shared_ptr<const LoadedModel> ModelInUse::for_run(Cancellation* cancellation) const {
   if (!is_packing_) return model_;
+  const std::shared_ptr<const void> first_run = begin_first_run();
   if (runs_wait_) wait_for_packing(cancellation);
-  std::unique_lock lock(mutex_);
-  std::shared_ptr<const LoadedModel> model = model_;
-  if (first_run_ != FirstRun::kToCome) return model;
-  first_run_ = FirstRun::kGoingOn;
-  lock.unlock();
-  const auto end_run = [this, model](const LoadedModel*) {
-    const std::scoped_lock ending(mutex_);
-    first_run_ = FirstRun::kOver;
-    changed_.notify_all();
-  };
-  return {model.get(), end_run};
+  const std::shared_ptr<const LoadedModel> model = current();
+  return {model.get(), [first_run, model](const LoadedModel*) {}};
+}
+
+// The run is over when the result is destroyed. Null if another one was the first.
+std::shared_ptr<const void> ModelInUse::begin_first_run() const {
+  {
+    const std::scoped_lock lock(mutex_);
+    if (first_run_ != FirstRun::kToCome) return nullptr;
+    first_run_ = FirstRun::kGoingOn;
+  }
+  return {this, [this](const void*) {
+            const std::scoped_lock lock(mutex_);
+            first_run_ = FirstRun::kOver;
+            changed_.notify_all();
+          }};
 }
 
 std::shared_ptr<const LoadedModel> ModelInUse::current() const {

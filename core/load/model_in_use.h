@@ -33,10 +33,10 @@ class ModelInUse {
   void require_model(Cancellation* cancellation);
   void set_load_milliseconds(double milliseconds) { load_milliseconds_ = milliseconds; }
 
-  // The packing calls this before it fails, with all that the load has written.
+  // The packing calls this between weights and before it fails, with all that the load has written.
   void set_written_bytes(std::uint64_t bytes);
-  // The packing calls this between weights. It waits while the first run goes on, which then has
-  // the cores and the memory bus to itself. Later runs do not hold the packing up.
+  // The packing calls this between weights. While the first run goes on, it only fetches pages for
+  // that. Later runs do not hold the packing up.
   void yield_to_first_run() const;
 
   // The model as it is now, or the packed one if waiting for it gives the sooner result.
@@ -50,10 +50,13 @@ class ModelInUse {
   void pack(Packing packing) noexcept;
   void wait_for_packing(Cancellation* cancellation) const;
   void wait_until(const std::function<bool()>& is_done, Cancellation* cancellation) const;
+  void fetch_for_first_run() const noexcept;
+  std::shared_ptr<const void> begin_first_run() const;
 
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
-  mutable FirstRun first_run_ = FirstRun::kToCome;
+  // It changes under the lock.
+  mutable std::atomic<FirstRun> first_run_{FirstRun::kToCome};
   // It no longer changes once the load has returned and `is_packing_` is false.
   std::shared_ptr<const LoadedModel> model_;
   std::atomic<bool> is_packing_{false};

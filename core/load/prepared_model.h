@@ -37,6 +37,13 @@ struct WeightSizes {
   // The skeleton's own tensors, and all of it that is no tensor.
   std::uint64_t small_tensors = 0;
   std::uint64_t structure = 0;
+
+  // Whether a run on unpacked weights would take longer than packing them.
+  bool is_slow_unpacked() const {
+    // About how much longer a byte of quantized weights takes unpacked than a byte of floats does.
+    constexpr std::uint64_t kQuantizedCost = 8;
+    return quantized > 0 && quantized * kQuantizedCost >= packable;
+  }
 };
 
 // A model whose every weight lies where ONNX Runtime can use it without reading it into memory.

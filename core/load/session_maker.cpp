@@ -74,12 +74,20 @@ void SessionMaker::make_on_cpu(WeightsMode weights, const Signature& signature,
   facts_.private_bytes += scope.held_bytes();
 }
 
-void SessionMaker::add_packed(std::uint64_t cached_bytes, std::uint64_t private_bytes) {
-  facts_.packed_bytes += cached_bytes;
-  facts_.private_bytes += private_bytes;
+void SessionMaker::add_packed(const PackedWeights& packed) {
+  facts_.packed_bytes += packed.cached_bytes();
+  facts_.private_bytes += packed.private_bytes();
+  model_.read_by_runs = packed.files();
 }
 
 LoadedModel SessionMaker::finish(LoadReport report) {
+  const bool is_unpacked = facts_.weights == WeightsMode::kMapped;
+  for (const LocatedWeight& item : graph_->weights()) {
+    const Weight& weight = *item.weight;
+    if (!is_unpacked || item.is_inline || !weight.is_packable) continue;
+    model_.read_by_runs.push_back(
+        {item.holder->inode(), item.holder->base() + item.offset, weight.size});
+  }
   count_weights(*graph_, facts_, report);
   model_.report = std::move(report);
   return std::move(model_);

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string_view>
 
+#include "../cache/packed_weights.h"
 #include "../values/signature.h"
 #include "loaded_model.h"
 #include "prepared_model.h"
@@ -31,7 +32,7 @@ class SessionMaker {
 
   const OrtSession* session() const { return model_.session.get(); }
   // Counts buffers that `WeightBuffers` took.
-  void add_packed(std::uint64_t cached_bytes, std::uint64_t private_bytes);
+  void add_packed(const PackedWeights& packed);
   // The model, with `report` completed.
   LoadedModel finish(LoadReport report);
 

@@ -26,6 +26,7 @@ class ModelMemory {
   bool is_used() const { return is_used_; }
   void mark_as_used() { is_used_ = true; }
   void trim() const { arena_->trim(); }
+  bool populate_ahead() const { return arena_->populate_ahead(); }
 
  private:
   friend class AllocationScope;

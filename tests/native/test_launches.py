@@ -10,18 +10,20 @@ import pytest
 from sdkgen.cache import scratch_folder
 from sdkgen.codegen.sdk import DEFAULT_RUNTIME
 from sdkgen.model.pack import pack
+from sdkgen.resources import ROOT
 from sdkgen.sizes import GIB, KIB, MIB
 from tests.rigs import models
 from tests.rigs.faults.disk import read_only
 from tests.rigs.models import rewritten
 from tests.rigs.native import runtimes
 from tests.rigs.native.launches import App, assert_right, expected_result
-from tests.rigs.native.programs import library_folder
+from tests.rigs.native.programs import library_folder, shared_library
 
 KINDS = [
     *("convolutions", "convolutions_in_a_subgraph", "halves", "tied_embedding"),
     *("one_large_weight", "near_twins", "quantized", "many_nodes"),
-    *("scan_without_shapes", "loop_without_turns"),
+    *("scan_without_shapes", "loop_without_turns", "built_shapes", "shadowed_constant"),
+    "ir_version_3",
 ]
 # Their results depend on where each release of ONNX Runtime rounds.
 TOLERANCES = {"halves": 5e-3, "quantized": 2e-2}
@@ -178,6 +180,24 @@ def test_a_graph_that_is_kept_without_its_shapes_still_refuses_a_wrong_one(app, 
     assert later["misshape"].error == "SHAPE_MISMATCH"
 
 
+def test_the_kept_graph_hides_the_axes_of_unsqueeze_behind_few_nodes(app, subject):
+    app.launch(subject("built_shapes")[0], "load")
+    [kept] = app.cache.rglob("graph-*")
+
+    outer = onnx.load(kept, format="protobuf", load_external_data=False).graph
+    [inner] = (a.g for node in outer.node for a in node.attribute if a.name == "then_branch")
+
+    for graph in (outer, inner):
+        axes = {node.input[1] for node in graph.node if node.op_type == "Unsqueeze"}
+        assert (
+            axes == {node.output[0] for node in graph.node if node.op_type == "Identity"} != set()
+        )
+    assert sorted(
+        node.op_type for node in inner.node if node.op_type in ("Identity", "Unsqueeze")
+    ) == ["Identity", "Unsqueeze", "Unsqueeze"]
+    assert [n.output[0] for n in inner.node if not n.output[0].startswith("sdkgen:")] == ["scaled"]
+
+
 def test_a_graph_keeps_a_shape_that_the_sdk_does_not_check(app, disk_path):
     proto = rewritten.many_nodes()
     proto.graph.input[0].type.tensor_type.shape.dim[0].dim_value = 1
@@ -286,6 +306,13 @@ def test_a_model_that_outgrows_the_budget_is_not_tried_again(app, subject):
     assert sum(file.stat().st_size for file in app.files()) == 0
 
 
+def test_a_large_weight_that_just_outgrows_the_budget_counts_as_written(app, subject):
+    refused = app.launch(subject("one_large_weight")[0], f"budget={32 * MIB + 100} load")["load"]
+
+    assert "Just over 32.0 MiB of packed weights do not fit" in refused.notes
+    assert_written_is_counted(app, refused)
+
+
 @on_every_runtime
 @pytest.mark.parametrize("source", ["buffer", "stream"])
 @pytest.mark.parametrize("kind", ["mixed", "convolutions_in_a_subgraph"])
@@ -338,6 +365,20 @@ def test_a_run_waits_for_quantized_weights_unless_it_is_cancelled(app, subject):
     assert seen["run=1"].result.tolist() == seen["run=01"].result.tolist()
 
 
+def test_a_packing_that_runs_wait_for_uses_the_same_files_with_more_scratch(app, disk_path):
+    # Each packed weight is too large for the scratch of a load that is not in the background.
+    path = models.save(rewritten.quantized(hidden=65536), disk_path / "quantized.onnx")
+    plain = app.launch(path, "load run=1")["run=1"]
+    smaller = sorted(file.stat().st_size for file in app.files())[-2]
+    assert smaller > 6 * MIB
+
+    settled = app.launch(path, "background load run=1 trim", read_only(app.cache))["trim"]
+
+    assert (settled.weights, settled.written, settled.notes) == ("CACHED", 0, "[]")
+    assert settled.result.tolist() == plain.result.tolist()
+    assert smaller < settled.peak < 40 * MIB
+
+
 @pytest.mark.parametrize("ending", ["close", ""], ids=["closing", "exiting"])
 def test_ending_during_the_packing_leaves_a_cache_that_the_next_launch_finishes(
     app, subject, ending
@@ -351,6 +392,49 @@ def test_ending_during_the_packing_leaves_a_cache_that_the_next_launch_finishes(
     assert_right(finished, expected)
     assert not any("partial" in file.name for file in app.files())
     assert app.launch(path, "load")["load"].written == 0
+
+
+def test_the_report_counts_what_is_written_while_the_packing_goes_on(app, subject):
+    # By then the second weight of 8 MiB has its file.
+    seen = app.launch(subject("near_twins")[0], f"background load cache-reaches={12 * MIB} close")
+
+    assert seen["close"].written > 8 * MIB
+
+
+def launch_logging_advice(app, path, steps, *settings):
+    """The last state, and the size of each request to provide pages of a file."""
+    log = app.cache.with_name("advice")
+    library = shared_library(ROOT / "tests/native/programs/advice.cpp")
+    wrapper = ["env", f"LD_PRELOAD={library}", f"ADVICE_LOG={log}", *settings]
+    *_, last = app.launch(path, steps, wrapper).values()
+    lines = map(str.split, log.read_text().splitlines())
+    return last, [int(size) for advice, size in lines if advice == "read"]
+
+
+@pytest.mark.long
+def test_the_weights_are_fetched_before_the_packing_begins(app, subject):
+    _, sizes = launch_logging_advice(app, subject("near_twins")[0], "background load settle")
+
+    assert sum(sizes) // MIB == 18
+
+
+@pytest.mark.long
+def test_only_packed_weights_are_fetched_for_a_run_that_has_waited(app, subject):
+    path, _ = subject("quantized")
+
+    _, sizes = launch_logging_advice(app, path, "background load run=2048")
+
+    assert sum(sizes) == sum(file.stat().st_size for file in app.cache.rglob("packed-*"))
+
+
+@pytest.mark.long
+def test_the_packing_only_waits_for_the_first_run_on_a_faked_old_kernel(app, subject):
+    path, expected = subject("near_twins")
+
+    ran, sizes = launch_logging_advice(app, path, "background load run=8192", "OLD_KERNEL=1")
+
+    assert_right(ran, expected)
+    assert (ran.is_packing, set(sizes)) == (True, {0})
 
 
 def test_a_model_whose_packing_fails_keeps_running_and_says_so(app, subject, disk_path):
@@ -367,7 +451,9 @@ def test_a_model_whose_packing_fails_keeps_running_and_says_so(app, subject, dis
 def test_a_packing_that_fails_midway_counts_and_removes_what_it_wrote(app, subject, disk_path):
     path = shutil.copy(subject("near_twins")[0], disk_path)
 
-    failed = app.launch(path, "background load first-packed delete settle cache-size")["cache-size"]
+    failed = app.launch(path, f"background load cache-reaches={MIB} delete settle cache-size")[
+        "cache-size"
+    ]
 
     assert (failed.weights, failed.result[0] < MIB) == ("MAPPED", True)
     assert failed.written > 16 * MIB

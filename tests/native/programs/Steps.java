@@ -77,8 +77,8 @@ public final class Steps {
       case "close": model.close(); break;
       case "delete": Files.delete(Paths.get(path)); break;
       case "cache-size": result = new float[] {ModelCache.size(cache)}; break;
-      case "first-packed":
-        while (ModelCache.size(cache) < 1 << 20) {
+      case "cache-reaches":
+        while (ModelCache.size(cache) < Long.parseLong(value)) {
           Thread.sleep(1);
         }
         break;
