@@ -15,7 +15,15 @@ import numpy as np
 
 from benchmarks.arena import Arena, Sample, drop_from_page_cache, hardware, print_table
 from benchmarks.chart import draw_chart
-from benchmarks.subjects import LARGE, Verdict, arenas, exit_with, model_option, runtime_option
+from benchmarks.subjects import (
+    LARGE,
+    Verdict,
+    arenas,
+    at_least,
+    exit_with,
+    model_option,
+    runtime_option,
+)
 from sdkgen.sizes import MIB
 
 PEER, FIRST, LATER, BACKGROUND = "ORT by path", "first load", "later load", "later, in background"
@@ -78,6 +86,25 @@ def measure(arena: Arena, rounds: int) -> dict[str, Row]:
     }
 
 
+def lead_of_background(arena: Arena, rival: str, pairs: int) -> float:
+    """How many times as soon the first result comes. The lead may be less than a launch's noise."""
+    ratios = []
+    for index in range(pairs):
+        times = {
+            name: arena.measure(CONTENDERS[name], batches=0, is_watched=False).first_result_ms
+            for name in ((rival, BACKGROUND) if index % 2 else (BACKGROUND, rival))
+        }
+        ratios.append(times[rival] / times[BACKGROUND])
+    return median(ratios)
+
+
+def verdicts_on_first_result(model: str, arena: Arena, pairs: int) -> Iterator[Verdict]:
+    targets = {LATER: 1} | ({PEER: 8} if model in (LARGE, "Whisper decoder, merged") else {})
+    for rival, least in targets.items():
+        figure = f"{model}: first result in background, against {rival}"
+        yield at_least(figure, lead_of_background(arena, rival, pairs), least)
+
+
 def cells(row: Row) -> list[str]:
     sizes = (row.load_peak_bytes, row.private_bytes, row.left_bytes, row.disk_bytes)
     return [
@@ -88,26 +115,18 @@ def cells(row: Row) -> list[str]:
 
 
 def verdicts_on_model(model: str, rows: dict[str, Row]) -> Iterator[Verdict]:
-    peer, later, background = rows[PEER], rows[LATER], rows[BACKGROUND]
-
-    def faster(figure: str, ratio: float, least: float) -> Verdict:
-        return Verdict(f"{model}: {figure}", f"{ratio:.2f}×", f"≥ {least}×", ratio >= least)
+    peer, later = rows[PEER], rows[LATER]
 
     def at_most(figure: str, size: int, most: float) -> Verdict:
         measured = f"{size / MIB:.1f} MiB, {size / peer.load_peak_bytes:.0%} of ORT's peak"
         return Verdict(f"{model}: {figure}", measured, f"≤ {most / MIB:.0f} MiB", size <= most)
 
-    yield faster("later load", peer.load_ms / later.load_ms, 1)
+    yield at_least(f"{model}: later load", peer.load_ms / later.load_ms, 1)
     most = max(0.1 * peer.load_peak_bytes, 16 * MIB)
     yield at_most("peak of a later load", later.load_peak_bytes, most)
     yield at_most("peak of the first", rows[FIRST].load_peak_bytes, 0.75 * peer.load_peak_bytes)
     left = max(row.left_bytes for name, row in rows.items() if name != PEER)
     yield at_most("left after closing", left, 8 * MIB)
-    sooner = later.first_result_ms / background.first_result_ms
-    yield faster("first result in background, against without", sooner, 1)
-    if model in (LARGE, "Whisper decoder, merged"):
-        sooner = peer.first_result_ms / background.first_result_ms
-        yield faster("first result in background, against ORT", sooner, 8)
 
 
 def verdicts(results: dict[str, dict[str, Row]]) -> Iterator[Verdict]:
@@ -116,17 +135,22 @@ def verdicts(results: dict[str, dict[str, Row]]) -> Iterator[Verdict]:
     real = [rows for model, rows in results.items() if model != LARGE]
     for name, least in ((LATER, 3.5), (BACKGROUND, 10)) if real else ():
         mean = geometric_mean(rows[PEER].load_ms / rows[name].load_ms for rows in real)
-        yield Verdict(f"Geometric mean: {name}", f"{mean:.2f}×", f"≥ {least}×", mean >= least)
+        yield at_least(f"Geometric mean: {name}", mean, least)
 
 
 @click.command()
 @runtime_option
 @model_option
 @click.option("--rounds", default=7, show_default=True)
+@click.option("--pairs", default=41, show_default=True, help="For comparing first results.")
 @click.option("--chart", type=click.Path(path_type=Path))
-def main(runtime: str, names: list[str], rounds: int, chart: Path | None) -> None:
+def main(runtime: str, names: list[str], rounds: int, pairs: int, chart: Path | None) -> None:
     """Prints the figures of docs/performance.md, and exits 1 if a target is missed."""
-    results = {name: measure(arena, rounds) for name, arena in arenas(names, runtime)}
+    results: dict[str, dict[str, Row]] = {}
+    first_results: list[Verdict] = []
+    for name, arena in arenas(names, runtime):
+        results[name] = measure(arena, rounds)
+        first_results += verdicts_on_first_result(name, arena, pairs)
     print(f"ONNX Runtime {runtime}, {hardware()}\n")
     sizes = ["Peak of the load", "Peak with a run", "After closing", "Disk"]
     print_table(
@@ -144,7 +168,7 @@ def main(runtime: str, names: list[str], rounds: int, chart: Path | None) -> Non
             for model, rows in results.items()
         }
         draw_chart(chart, bars, ("private memory, MiB", "load time, ms"))
-    exit_with(list(verdicts(results)))
+    exit_with([*first_results, *verdicts(results)])
 
 
 if __name__ == "__main__":
