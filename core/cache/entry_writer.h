@@ -31,7 +31,7 @@ class EntryWriter {
   // Counts a new file that the caller writes.
   void add_written(std::uint64_t bytes);
   // Counts a file that the caller writes. It takes none of the budget unless `keep` follows.
-  void add_temporary(std::uint64_t bytes) { written_bytes_ += bytes; }
+  void add_unkept(std::uint64_t bytes) { written_bytes_ += bytes; }
   // Writes and flushes a new file.
   File store(const std::string& name, std::string_view bytes);
   // Removes all but these files. If anything was written, it evicts others until the entry fits.

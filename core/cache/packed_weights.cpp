@@ -101,7 +101,7 @@ void PackedWeights::add_pending(std::size_t size) {
     buffer.backing.emplace(writer_.entry()->path()).reserve(size);
     pages = Mapping::of(buffer.backing->file(), 0, size, Mapping::Access::kWriteThrough);
     // ONNX Runtime fills it at once, whatever then becomes of the file.
-    if (!pages.empty()) writer_.add_temporary(size);
+    if (!pages.empty()) writer_.add_unkept(size);
   }
   if (pages.empty()) {
     throw Error(ErrorCode::kMappingFailed, "Cannot map " + format_bytes(size) +

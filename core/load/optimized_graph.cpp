@@ -83,7 +83,7 @@ FileList store(const LoadJob& job, EntryWriter& writer, Saving saving, bool& is_
   std::optional<PartialFile> data;
   if (has_data_file) data.emplace(entry.path());
   const auto end_saving = [&] {
-    writer.add_temporary(graph.file().status().size + (data ? data->file().status().size : 0));
+    writer.add_unkept(graph.file().status().size + (data ? data->file().status().size : 0));
     trim_heap();
     // ONNX Runtime does not say that the disk is full, which is no fault of this model.
     writer.require_free_space(ModelFile::kSmallSize);

@@ -27,6 +27,15 @@ bool has_fixed_shapes(const Signature& signature, const LoadOptions& options) {
          std::all_of(signature.inputs().begin(), signature.inputs().end(), has_fixed_shape);
 }
 
+std::vector<FileRange> packable_ranges(const PreparedModel& graph) {
+  std::vector<FileRange> ranges;
+  for (const LocatedWeight& item : graph.weights()) {
+    if (item.is_inline || !item.weight->is_packable) continue;
+    ranges.push_back({item.holder->inode(), item.holder->base() + item.offset, item.weight->size});
+  }
+  return ranges;
+}
+
 }  // namespace
 
 SessionMaker::SessionMaker(std::shared_ptr<const PreparedModel> graph, const LoadOptions& options)
@@ -81,13 +90,7 @@ void SessionMaker::add_packed(const PackedWeights& packed) {
 }
 
 LoadedModel SessionMaker::finish(LoadReport report) {
-  const bool is_unpacked = facts_.weights == WeightsMode::kMapped;
-  for (const LocatedWeight& item : graph_->weights()) {
-    const Weight& weight = *item.weight;
-    if (!is_unpacked || item.is_inline || !weight.is_packable) continue;
-    model_.read_by_runs.push_back(
-        {item.holder->inode(), item.holder->base() + item.offset, weight.size});
-  }
+  if (facts_.weights == WeightsMode::kMapped) model_.read_by_runs = packable_ranges(*graph_);
   count_weights(*graph_, facts_, report);
   model_.report = std::move(report);
   return std::move(model_);

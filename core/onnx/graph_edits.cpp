@@ -33,43 +33,45 @@ std::string edited(const std::string& model, const Rule& rule) {
   return edited(reader, Kind::kModel, {0, model.size()}, rule);
 }
 
-std::string name_in(wire::Reader& reader, wire::Range range, onnx::Number number) {
-  std::string name;
-  for (wire::Field field; reader.next(range, field);) {
-    if (field.is_delimited(number)) reader.append(field.payload, name);
+std::set<std::string> initializer_names(const std::string& model) {
+  const StringBytes bytes(model);
+  wire::Reader reader(bytes);
+  std::set<std::string> names;
+  wire::Range rest{0, model.size()};
+  for (wire::Field graph; reader.next(rest, graph);) {
+    if (!graph.is_delimited(onnx::model::kGraph)) continue;
+    for (wire::Field field; reader.next(graph.payload, field);) {
+      if (field.is_delimited(onnx::graph::kInitializer)) {
+        names.insert(reader.text_of(field, onnx::tensor::kName));
+      }
+    }
   }
-  return name;
+  return names;
 }
 
 }  // namespace
 
 std::string without_repeated_initializers(const std::string& model) {
-  return edited(model, [names = std::set<std::string>()](wire::Reader& reader, Kind parent,
-                                                         const wire::Field& field,
-                                                         Kind child) mutable {
-    if (child == Kind::kGraph || child == Kind::kNode || child == Kind::kAttribute)
-      return Step::kEnter;
-    if (parent != Kind::kGraph || child != Kind::kTensor) return Step::kCopy;
-    return names.insert(name_in(reader, field.payload, onnx::tensor::kName)).second ? Step::kCopy
-                                                                                    : Step::kDrop;
-  });
+  return edited(
+      model, [names = std::set<std::string>()](wire::Reader& reader, Kind parent,
+                                               const wire::Field& field, Kind child) mutable {
+        if (child == Kind::kGraph || child == Kind::kNode || child == Kind::kAttribute)
+          return Step::kEnter;
+        if (parent != Kind::kGraph || child != Kind::kTensor) return Step::kCopy;
+        return names.insert(reader.text_of(field, onnx::tensor::kName)).second ? Step::kCopy
+                                                                               : Step::kDrop;
+      });
 }
 
 std::string without_stray_inputs(const std::string& model, std::set<std::string> required) {
-  edited(model, [&](wire::Reader& reader, Kind parent, const wire::Field& field, Kind child) {
-    if (parent == Kind::kGraph && child == Kind::kTensor) {
-      required.insert(name_in(reader, field.payload, onnx::tensor::kName));
-    }
-    return child == Kind::kGraph ? Step::kEnter : Step::kDrop;
-  });
-  return edited(model,
-                [&](wire::Reader& reader, Kind parent, const wire::Field& field, Kind child) {
-                  if (child == Kind::kGraph) return Step::kEnter;
-                  const bool is_stray =
-                      parent == Kind::kGraph && field.is_delimited(onnx::graph::kInput) &&
-                      required.count(name_in(reader, field.payload, onnx::value_info::kName)) == 0;
-                  return is_stray ? Step::kDrop : Step::kCopy;
-                });
+  required.merge(initializer_names(model));
+  return edited(
+      model, [&](wire::Reader& reader, Kind parent, const wire::Field& field, Kind child) {
+        if (child == Kind::kGraph) return Step::kEnter;
+        const bool is_stray = parent == Kind::kGraph && field.is_delimited(onnx::graph::kInput) &&
+                              required.count(reader.text_of(field, onnx::value_info::kName)) == 0;
+        return is_stray ? Step::kDrop : Step::kCopy;
+      });
 }
 
 std::string without_declared_shapes(const std::string& model) {

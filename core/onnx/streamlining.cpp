@@ -78,14 +78,6 @@ class Streamliner {
     return result;
   }
 
-  std::string text_of(const Field& message, onnx::Number number) {
-    std::string result;
-    for (const Field& field : fields_in(message.payload)) {
-      if (field.is_delimited(number)) result = text(field.payload);
-    }
-    return result;
-  }
-
   std::string without_name(const Field& tensor) {
     std::string result;
     for (const Field& field : fields_in(tensor.payload)) {
@@ -112,7 +104,7 @@ class Streamliner {
     values.has_inner_graph = holds_graph(Kind::kGraph, range);
     for (const Field& field : fields) {
       if (field.is_delimited(onnx::graph::kInput) || field.is_delimited(onnx::graph::kOutput)) {
-        values.fixed.insert(text_of(field, onnx::value_info::kName));
+        values.fixed.insert(reader_.text_of(field, onnx::value_info::kName));
       }
     }
     std::string copy;
@@ -143,7 +135,7 @@ class Streamliner {
 
   // False if an earlier one stands for it.
   bool add_constant(const Field& tensor, Values& values) {
-    const std::string name = text_of(tensor, onnx::tensor::kName);
+    const std::string name = reader_.text_of(tensor, onnx::tensor::kName);
     values.constants.insert(name);
     return !values.may_replace(name) || tensor.payload.size() > kLargestToShare ||
            !values.merge(name, without_name(tensor));
@@ -151,7 +143,7 @@ class Streamliner {
 
   void add_node(const Field& node, Values& values, const Names& visible, std::string& graph) {
     using namespace onnx::node;
-    const std::string type = text_of(node, kDomain) + text_of(node, kOpType);
+    const std::string type = reader_.text_of(node, kDomain) + reader_.text_of(node, kOpType);
     std::string content;
     std::string names;
     std::string output;
