@@ -12,7 +12,6 @@ from sdkgen.codegen.sdk import DEFAULT_RUNTIME, plan_sdk
 from sdkgen.codegen.targets import renderer_for
 from sdkgen.model.reader import read_model
 from sdkgen.sizes import MIB
-from sdkgen.toolchain.compiler import find_compiler
 from sdkgen.toolchain.jdk import find_jdk
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import libraries_in, wheel_contents
@@ -20,7 +19,7 @@ from tests.rigs import models
 from tests.rigs.android.kotlin import compile_kotlin
 from tests.rigs.downloads import maven
 from tests.rigs.models.reference import reference_outputs
-from tests.rigs.native.core import shared_flags, with_shared_core
+from tests.rigs.native.core import build_on_core
 from tests.rigs.native.programs import (
     compile_java,
     library_folder,
@@ -285,10 +284,7 @@ def test_a_fake_runtime_sees_telemetry_off_unless_the_app_opts_in(
 
 
 def test_starting_a_fake_runtime_leaves_a_reader_of_the_environment_alone(monkeypatch):
-    compiler = find_compiler(host_machine())
-    sources = with_shared_core(read_sources(PROGRAMS / "environment_reader.cpp"), frozenset())
-    objects = compiler.compile(sources, ".cpp", shared_flags())
-    program = compiler.link("reader", objects, ["-pthread", "-ldl"])
+    program = build_on_core(PROGRAMS / "environment_reader.cpp")
     monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
 
     refusal, *facts = run([program, shared_library(PROGRAMS / "telltale_runtime.cpp")]).splitlines()

@@ -5,18 +5,13 @@ from pathlib import Path
 import pytest
 
 from sdkgen.sizes import KIB, MIB
-from sdkgen.toolchain.compiler import find_compiler
-from sdkgen.toolchain.machine import host_machine
-from tests.rigs.native.core import shared_flags, with_shared_core
-from tests.rigs.native.programs import read_sources, run
+from tests.rigs.native.core import build_on_core
+from tests.rigs.native.programs import run
 
 
 @pytest.fixture(scope="module")
 def paging():
-    compiler = find_compiler(host_machine())
-    main = read_sources(Path(__file__).with_name("programs") / "paging.cpp")
-    objects = compiler.compile(with_shared_core(main, frozenset()), ".cpp", shared_flags())
-    program = compiler.link("paging", objects, ["-pthread", "-ldl"])
+    program = build_on_core(Path(__file__).with_name("programs") / "paging.cpp")
 
     def seen(*arguments):
         lines = map(str.split, run([program, *arguments]).splitlines())

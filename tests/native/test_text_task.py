@@ -9,13 +9,12 @@ from onnx import TensorProto, numpy_helper
 from tokenizers import Tokenizer
 
 from sdkgen.codegen.features import FEATURES
-from sdkgen.toolchain.compiler import find_compiler
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import ort_libraries
 from tests.rigs import models
 from tests.rigs.models import with_tasks
-from tests.rigs.native.core import shared_flags, with_shared_core
-from tests.rigs.native.programs import read_sources, run
+from tests.rigs.native.core import build_on_core
+from tests.rigs.native.programs import run
 
 # More than one run's worth, in no order of length, and some past the limit.
 TEXTS = ["", "日本 😀", *("hello good films! " * (i * 7 % 6) + "bad" for i in range(60))]
@@ -30,11 +29,9 @@ WITH_MASK = ("input_ids", "attention_mask")
 
 @pytest.fixture(scope="module")
 def program():
-    compiler = find_compiler(host_machine())
-    main = read_sources(Path(__file__).with_name("programs") / "embed_texts.cpp")
-    objects = compiler.compile(with_shared_core(main, FEATURES), ".cpp", shared_flags())
+    main = Path(__file__).with_name("programs") / "embed_texts.cpp"
     runtime = next(iter(ort_libraries(host_machine()).values()))
-    return [compiler.link("embed_texts", objects, ["-ldl", "-pthread"]), runtime]
+    return [build_on_core(main, features=FEATURES), runtime]
 
 
 @pytest.fixture

@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 from sdkgen.codegen.notices import with_banner
 from sdkgen.codegen.sdk import Sdk
 from sdkgen.codegen.targets import renderer_for
 from sdkgen.codegen.targets.cpp.files import core_files
 from sdkgen.harness.launcher import harness_sdk
-from sdkgen.toolchain.compiler import sdk_flags, system_includes
+from sdkgen.toolchain.compiler import find_compiler, sdk_flags, system_includes
 from sdkgen.toolchain.jdk import find_jdk
+from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.sources import under, with_includes
+from tests.rigs.native.programs import read_sources
 
 
 @cache
@@ -43,3 +46,10 @@ def reached_from(units, sources: dict[str, str], left_out=()) -> dict[str, str]:
 
 def shared_flags() -> list[str]:
     return [*sdk_flags(), *system_includes(find_jdk().include_folders)]
+
+
+def build_on_core(main: Path, *headers: Path, features: frozenset[str] = frozenset()) -> Path:
+    compiler = find_compiler(host_machine())
+    sources = with_shared_core(read_sources(main, *headers), features)
+    objects = compiler.compile(sources, ".cpp", shared_flags())
+    return compiler.link(main.stem, objects, ["-pthread", "-ldl"])

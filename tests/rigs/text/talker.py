@@ -14,20 +14,15 @@ from sdkgen.project.layers import load_project
 from sdkgen.schema.enums import ENUMS
 from sdkgen.schema.options import GENERATION_OPTIONS
 from sdkgen.tasks.spec import ChatFormat
-from sdkgen.toolchain.compiler import find_compiler
 from sdkgen.toolchain.machine import host_machine
 from sdkgen.toolchain.onnx_runtime import ort_libraries
 from tests.rigs.models import with_tasks
-from tests.rigs.native.core import shared_flags, with_shared_core
-from tests.rigs.native.programs import read_sources
+from tests.rigs.native.core import build_on_core
 from tests.rigs.text.dialogue import HEADER, Dialogue, text_of
 
 
 def _build_talker() -> Path:
-    compiler = find_compiler(host_machine())
-    own = read_sources(Path(__file__).with_name("talker.cpp"), HEADER)
-    objects = compiler.compile(with_shared_core(own, FEATURES), ".cpp", shared_flags())
-    return compiler.link("talker", objects, ["-ldl", "-pthread"])
+    return build_on_core(Path(__file__).with_name("talker.cpp"), HEADER, features=FEATURES)
 
 
 @dataclass(frozen=True)
