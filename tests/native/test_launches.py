@@ -348,11 +348,12 @@ def test_the_packing_waits_for_the_first_run(app, subject):
     path, expected = subject("near_twins")
 
     # The run is many times as much work as the packing.
-    seen = app.launch(path, "background load run=8192 settle")
+    seen = app.launch(path, "background load-and-run=8192 packing-lasted")
 
-    assert_right(seen["run=8192"], expected)
-    assert seen["run=8192"].is_packing
-    assert seen["settle"].weights == "CACHED"
+    assert_right(seen["load-and-run=8192"], expected)
+    # It resumes in the run's last moments, so it may be over by the time the run has returned.
+    assert seen["packing-lasted"].result[0] > 0.75
+    assert seen["packing-lasted"].weights == "CACHED"
 
 
 def test_a_run_waits_for_quantized_weights_unless_it_is_cancelled(app, subject):

@@ -8,6 +8,7 @@ import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import sdkgen.verified.*;
 
 /**
@@ -23,6 +24,8 @@ public final class Steps {
   private Layers model;
   private float[] result = {};
   private volatile long peak;
+  /** How long the packing went on after the load, as a multiple of the first run's time. */
+  private float packingLasted;
 
   private Steps(String cache, String path) {
     this.path = path;
@@ -69,6 +72,8 @@ public final class Steps {
       case "stream": source = ModelSource.stream(new FileInputStream(path)); break;
       case "load": model = Layers.load(source, options); break;
       case "run": run(Integer.parseInt(value), new RunOptions()).close(); break;
+      case "load-and-run": loadAndRun(Integer.parseInt(value)); break;
+      case "packing-lasted": result = new float[] {packingLasted}; break;
       case "keep-large": kept.add(run(64, new RunOptions())); break;
       case "shrink": run(Integer.parseInt(value), new RunOptions().config("memory.enable_memory_arena_shrinkage", "cpu:0")).close(); break;
       case "misshape": model.run(Float32Tensor.allocate(1, 255)); break;
@@ -92,17 +97,34 @@ public final class Steps {
           run(rows, new RunOptions()).close();
         }
         break;
-      case "settle":
-        while (model.loadReport().isPacking()) {
-          Thread.sleep(2);
-        }
-        break;
+      case "settle": settle(); break;
       case "cancelled-run":
         Cancellation cancellation = new Cancellation();
         cancellation.cancel();
         run(1, new RunOptions().cancellation(cancellation));
         break;
       default: throw new IllegalArgumentException(step);
+    }
+  }
+
+  /** Returns the time at which the packing was over. */
+  private long settle() throws InterruptedException {
+    while (model.loadReport().isPacking()) {
+      Thread.sleep(2);
+    }
+    return System.nanoTime();
+  }
+
+  private void loadAndRun(int rows) throws Exception {
+    FutureTask<Long> packed = new FutureTask<>(this::settle);
+    // The input comes first, so that the packing gets no head start.
+    try (Float32Tensor x = input(rows)) {
+      model = Layers.load(source, options);
+      long start = System.nanoTime();
+      new Thread(packed).start();
+      run(x, new RunOptions()).close();
+      float ran = System.nanoTime() - start;
+      packingLasted = (packed.get() - start) / ran;
     }
   }
 
@@ -117,16 +139,25 @@ public final class Steps {
     }
   }
 
-  private Layers.Outputs run(int rows, RunOptions how) {
-    try (Float32Tensor x = Float32Tensor.allocate(rows, 256)) {
-      for (int column = 0; column < 256; column++) {
-        x.borrowedBuffer().put(column, column / 256f);
-      }
-      Layers.Outputs outputs = model.run(new Layers.Inputs().x(x), how);
-      result = new float[256];
-      outputs.y().borrowedBuffer().get(result);
-      return outputs;
+  private static Float32Tensor input(int rows) {
+    Float32Tensor x = Float32Tensor.allocate(rows, 256);
+    for (int column = 0; column < 256; column++) {
+      x.borrowedBuffer().put(column, column / 256f);
     }
+    return x;
+  }
+
+  private Layers.Outputs run(int rows, RunOptions how) {
+    try (Float32Tensor x = input(rows)) {
+      return run(x, how);
+    }
+  }
+
+  private Layers.Outputs run(Float32Tensor x, RunOptions how) {
+    Layers.Outputs outputs = model.run(new Layers.Inputs().x(x), how);
+    result = new float[256];
+    outputs.y().borrowedBuffer().get(result);
+    return outputs;
   }
 
   private void watchPeak() {
