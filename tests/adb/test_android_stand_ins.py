@@ -25,6 +25,7 @@ from tests.adb.helpers import (
 from tests.rigs import models
 from tests.rigs.android.phone import stand_in_phone
 from tests.rigs.downloads import synthetic
+from tests.rigs.marks import long
 from tests.rigs.native.programs import shared_library
 
 pytestmark = pytest.mark.usefixtures("stand_in_sdk")
@@ -61,7 +62,7 @@ def test_the_dexed_runner_passes_through_stand_in_app_process(phone):
 
 @pytest.mark.parametrize(
     ("source", "route"),
-    [("asset", "in-place"), ("compressed-asset", "copied"), ("content-uri", "in-place")],
+    [("asset", "in-place"), ("compressed-asset", "copied"), long("content-uri", "in-place")],
 )
 def test_the_signed_app_passes_through_stand_in_am(phone, source, route):
     [case] = verify(synthetic("4M", external=True), [Case(phone.serial, source=source)]).cases
@@ -116,6 +117,7 @@ def test_a_model_that_no_byte_array_holds_passes_on_the_stand_in_phones_art(phon
     assert "OutOfMemoryError: Failed to allocate a" in array.reason
 
 
+@pytest.mark.long
 def test_a_crash_that_stand_in_am_hides_is_read_from_a_busy_log(phone, tmp_path):
     (phone.data / "misc/logcat").write_text("1000000000 E Old an earlier run's line\n")
     process = start_verify(
@@ -168,6 +170,7 @@ def test_an_apps_kill_that_a_fake_kernel_counts_is_a_memory_kill(phone, monkeypa
     assert run.result().cases[0].failure == "memory-kill"
 
 
+@pytest.mark.long
 def test_cleaning_has_stand_in_pm_remove_the_app_of_a_killed_run_and_no_other(phone, tmp_path):
     process = start_verify(
         tmp_path, synthetic("4M"), "--device", phone.serial, "--in-app", *ENDLESS

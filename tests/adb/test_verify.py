@@ -63,6 +63,7 @@ def test_one_altered_weight_on_the_device_fails_and_names_the_output(start_board
     assert [(output["name"], output["ok"]) for output in case["outputs"]] == [("y", False)]
 
 
+@pytest.mark.long
 def test_the_node_that_reads_a_weight_altered_on_the_device_is_found(start_board, tmp_path):
     model = synthetic("4M")
     script = ALTER_A_WEIGHT.format(offset=model.stat().st_size - 4)
@@ -198,6 +199,7 @@ def test_heap_weights_that_a_fake_meminfo_has_no_room_for_are_not_run(start_boar
     assert "No case ran" in printed
 
 
+@pytest.mark.long
 def test_the_plugin_gives_each_device_its_own_worker(start_board, tmp_path):
     serials = [start_board().serial, start_board().serial]
     (tmp_path / "test_own.py").write_text(f"""

@@ -26,7 +26,9 @@ def forgetful(playground, disk_path):
 
 
 @on_both_vms
-@pytest.mark.parametrize("kind", ["tensors", "outputs", "strings", "sequences", long("models")])
+@pytest.mark.parametrize(
+    "kind", ["tensors", "outputs", *map(long, ("strings", "sequences", "models"))]
+)
 def test_400_mib_of_forgotten_objects_never_pile_up(forgetful, vm, kind):
     assert forgetful(vm, kind) < 250
 
@@ -47,7 +49,7 @@ def test_wrapped_tensors_hold_no_global_reference(forgetful):
 
 @pytest.mark.parametrize(
     ("kept", "heap"),
-    [(0, None), (60_000, None), long(60_000, ["-Xmx64m"])],
+    [(0, None), long(60_000, None), long(60_000, ["-Xmx64m"])],
     ids=["none kept", "60,000 kept", "60,000 kept in 64 MB"],
 )
 def test_300_000_unclosed_wraps_do_not_abort_art(forgetful, kept, heap):

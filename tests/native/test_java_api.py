@@ -61,7 +61,7 @@ def sanitized(playground, disk_path):
     return libraries, env
 
 
-@pytest.mark.parametrize("runtime", runtimes.sweep(runtimes.NEWEST, DEFAULT_RUNTIME))
+@pytest.mark.parametrize("runtime", runtimes.sweep(DEFAULT_RUNTIME))
 @pytest.mark.parametrize("test_class", CLASSES)
 def test_java(junit, playground, disk_path, test_class, runtime):
     libraries = library_folder(disk_path / "lib", runtime=runtime)

@@ -151,7 +151,7 @@ def test_every_kind_of_model_loads_in_place(kinds, binding, weights, runtime):
     ]
     + [("objc", source) for source in ("file-uri", "asset", "descriptor", "pipe", "buffer")],
 )
-@pytest.mark.parametrize("kind", ["many files", "ort"])
+@pytest.mark.parametrize("kind", ["many files", long("ort")])
 def test_every_source_brings_its_weight_files(kinds, binding, source, kind):
     sdk, cases = kinds
 

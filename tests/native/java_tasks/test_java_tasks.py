@@ -180,6 +180,7 @@ def test_every_file_is_decoded_on_art_by_the_stand_in_for_bitmap_factory(art):
     assert "OK (" in art("DecodingTest")
 
 
+@pytest.mark.long
 def test_real_bitmaps_and_the_android_readme_under_robolectric(project, disk_path):
     assets = [*project.folder.glob("*.onnx"), *project.folder.glob("*.onnx.tokenizer")]
     files = {f"assets/{path.name}": path for path in assets} | {
