@@ -140,9 +140,7 @@ class Skeleton::Scanner {
   // The census has bounded names and nesting, but the file may have changed since.
   std::string name_in(const Field& field) {
     limit::kNameBytes.check(field.payload.size(), model_.label());
-    std::string result;
-    reader_.append(field.payload, result);
-    return result;
+    return reader_.text(field.payload);
   }
 
   // False if the message neither is a weight nor holds one.

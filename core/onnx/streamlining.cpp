@@ -31,7 +31,8 @@ class Streamliner {
     std::string copy;
     for (const Field& field : fields_in(range)) {
       const bool is_graph = onnx::child_of(kind, field).kind == Kind::kGraph;
-      copy += is_graph ? delimited(field.number, graph(field.payload, outer)) : text(field.whole);
+      copy += is_graph ? delimited(field.number, graph(field.payload, outer))
+                       : reader_.text(field.whole);
     }
     return copy;
   }
@@ -70,12 +71,6 @@ class Streamliner {
     std::vector<Field> fields;
     for (Field field; reader_.next(range, field);) fields.push_back(field);
     return fields;
-  }
-
-  std::string text(wire::Range range) {
-    std::string result;
-    reader_.append(range, result);
-    return result;
   }
 
   std::string without_name(const Field& tensor) {
@@ -127,7 +122,7 @@ class Streamliner {
     for (const Field& node : graph) {
       if (!node.is_delimited(onnx::graph::kNode)) continue;
       for (const Field& field : fields_in(node.payload)) {
-        if (field.is_delimited(onnx::node::kOutput)) names.insert(text(field.payload));
+        if (field.is_delimited(onnx::node::kOutput)) names.insert(reader_.text(field.payload));
       }
     }
     return names;
@@ -150,11 +145,11 @@ class Streamliner {
     unsigned inputs = 0;
     for (const Field& field : fields_in(node.payload)) {
       if (field.is_delimited(kInput)) {
-        const std::string input = values.now(text(field.payload));
+        const std::string input = values.now(reader_.text(field.payload));
         const bool is_axes = inputs++ == 1 && type == "Unsqueeze";
         content += delimited(kInput, is_axes ? hidden(input, values, graph) : input);
       } else if (field.is_delimited(kOutput)) {
-        output = text(field.payload);
+        output = reader_.text(field.payload);
         if (values.may_replace(output)) values.new_names[output] = new_name(kValuePrefix);
         names += delimited(kOutput, values.now(output));
       } else if (field.is_delimited(kAttribute)) {

@@ -81,15 +81,19 @@ void Reader::append(Range range, std::string& out) {
   }
 }
 
+std::string Reader::text(Range range) {
+  std::string result;
+  append(range, result);
+  return result;
+}
+
 std::string Reader::text_of(const Field& message, std::uint32_t number) {
   Range rest = message.payload;
   Range last{rest.begin, rest.begin};
   for (Field field; next(rest, field);) {
     if (field.is_delimited(number)) last = field.payload;
   }
-  std::string text;
-  append(last, text);
-  return text;
+  return text(last);
 }
 
 void put_varint_field(std::string& out, std::uint32_t number, std::uint64_t value) {

@@ -47,6 +47,7 @@ class Reader {
   bool next(Range& message, Field& field);
   std::uint64_t varint(Range& range);
   void append(Range range, std::string& out);
+  std::string text(Range range);
   // The last field of `message` with this number counts, as in every reader of the format.
   std::string text_of(const Field& message, std::uint32_t number);
 
