@@ -61,11 +61,14 @@ void discard() {
   std::int64_t followed = 0;
   for (std::size_t offset = 0; offset < 2 * pages.size(); offset += kStep) {
     std::uint8_t* const step = pages.data() + (offset % pages.size());
+    std::uint8_t* const last_page = step + kStep - kLargePage;
     std::memset(step, 7, kStep);
     const auto has_followed = [&] {
+      // The discarder may drop pages that it has not seen, so it finds only a writer that goes on.
+      *last_page = 7;
       return state_of(pages.data(), pages.size()).first <=
                  static_cast<std::int64_t>(kHead + kLargePage) &&
-             state_of(step + kStep - kLargePage, kLargePage).second > 0;
+             state_of(last_page, kLargePage).second > 0;
     };
     int tries = 0;
     while (!has_followed() && ++tries < 1000)
