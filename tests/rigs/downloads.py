@@ -1,5 +1,6 @@
 """Models and Maven artifacts, fetched or made once. None needs the network a second time."""
 
+import os
 import tempfile
 from pathlib import Path
 
@@ -60,6 +61,9 @@ def maven(*coordinates: str, dependencies: bool = False) -> list[Path]:
                 f"<dependencies>{listed}</dependencies></project>"
             )
             goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies"
-            run_tool(["mvn", "-B", "-q", goal, f"-DoutputDirectory={folder}"], cwd=Path(project))
+            # Maven ends before the optimising compiler pays off.
+            java = {"MAVEN_OPTS": f"-XX:TieredStopAtLevel=1 {os.environ.get('MAVEN_OPTS', '')}"}
+            command = ["mvn", "-B", "-q", goal, f"-DoutputDirectory={folder}"]
+            run_tool(command, cwd=Path(project), env=java)
 
     return sorted(cached_folder(f"maven/{digest(*coordinates, str(dependencies))}", fill).iterdir())
