@@ -1,6 +1,9 @@
 // The typed calls of each model, which the harness generates.
 
-#import "SdkgenSDK.h"
+// Not the umbrella header, which would have the whole runner compiled again for each model.
+#import "SdkgenModel.h"
+#import "SdkgenModelRuntime.h"
+#import "SdkgenTensors.h"
 
 #include <string>
 #include <vector>

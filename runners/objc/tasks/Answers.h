@@ -1,6 +1,7 @@
 // The answers of sdkgen/harness/protocol/calls.py that text and pictures share.
 
 #import "Driver.h"
+#import "SdkgenSDK.h"
 
 namespace runner {
 

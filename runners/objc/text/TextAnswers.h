@@ -1,6 +1,7 @@
 // The answers of sdkgen/harness/protocol/calls.py that only text has.
 
 #import "Driver.h"
+#import "SdkgenSDK.h"
 
 namespace runner {
 
