@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from functools import cache
+from functools import cache, partial
 
 import onnx
 import pytest
@@ -55,10 +55,21 @@ def app(playground, disk_path, runtime):
     return App(playground.sdk, libraries, disk_path / "cache")
 
 
-def assert_written_is_counted(app, state):
-    """The kernel counts whole pages, and the folders' own."""
-    slack = 4 * KIB * (2 * len(app.files()) + 32)
-    assert state.written <= state.kernel_written <= state.written + slack
+def counted_by_the_kernel(app, launch, step, slack=None):
+    """A first launch whose written bytes, up to `step`, agree with the kernel's count.
+
+    ONNX Runtime clears a large weight's file and then fills it. If the system happens to flush the
+    file in between, it counts the pages twice. A report that is too low fails every attempt.
+    """
+    for _ in range(4):
+        shutil.rmtree(app.cache, ignore_errors=True)
+        states = launch()
+        uncounted = states[step].kernel_written - states[step].written
+        assert uncounted >= 0
+        # The kernel counts whole pages, and the folders' own.
+        if uncounted <= (slack or 4 * KIB * (2 * len(app.files()) + 32)):
+            return states
+    pytest.fail(f"The report lacks {uncounted} of the bytes that the kernel counted.")
 
 
 @on_every_runtime
@@ -66,7 +77,7 @@ def assert_written_is_counted(app, state):
 def test_both_launches_end_mapped_and_the_later_one_writes_nothing(app, subject, kind):
     path, expected = subject(kind)
 
-    first = app.launch(path, "load run=1 close")
+    first = counted_by_the_kernel(app, lambda: app.launch(path, "load run=1 close"), "load")
     later = app.launch(path, "load run=1 close", read_only(app.cache))
 
     for launch in (first, later):
@@ -77,19 +88,19 @@ def test_both_launches_end_mapped_and_the_later_one_writes_nothing(app, subject,
     assert later["run=1"].result.tolist() == first["run=1"].result.tolist()
     assert later["load"].peak < 16 * MIB
     assert (later["load"].written, later["load"].kernel_written) == (0, 0)
-    assert_written_is_counted(app, first["load"])
 
 
 @on_every_runtime
 @pytest.mark.parametrize("source", ["buffer", "stream"])
 def test_a_model_without_a_path_is_optimized_once_too(app, subject, disk_path, source):
     path, expected = subject("mixed")
+    launch = partial(app.launch, path, f"{source} load run=1")
 
-    first, later = (app.launch(path, f"{source} load run=1")["run=1"] for _ in "12")
+    first = counted_by_the_kernel(app, launch, "run=1")["run=1"]
+    later = launch()["run=1"]
 
     assert_right(first, expected)
     assert_right(later, expected)
-    assert_written_is_counted(app, first)
     assert later.written == (path.stat().st_size if source == "stream" else 0)
     assert "cannot be kept" not in later.notes
 
@@ -307,10 +318,11 @@ def test_a_model_that_outgrows_the_budget_is_not_tried_again(app, subject):
 
 
 def test_a_large_weight_that_just_outgrows_the_budget_counts_as_written(app, subject):
-    refused = app.launch(subject("one_large_weight")[0], f"budget={32 * MIB + 100} load")["load"]
+    launch = partial(app.launch, subject("one_large_weight")[0], f"budget={32 * MIB + 100} load")
+
+    refused = counted_by_the_kernel(app, launch, "load")["load"]
 
     assert "Just over 32.0 MiB of packed weights do not fit" in refused.notes
-    assert_written_is_counted(app, refused)
 
 
 @on_every_runtime
@@ -450,15 +462,14 @@ def test_a_model_whose_packing_fails_keeps_running_and_says_so(app, subject, dis
 
 
 def test_a_packing_that_fails_midway_counts_and_removes_what_it_wrote(app, subject, disk_path):
-    path = shutil.copy(subject("near_twins")[0], disk_path)
+    def launch():
+        path = shutil.copy(subject("near_twins")[0], disk_path)
+        return app.launch(path, f"background load cache-reaches={MIB} delete settle cache-size")
 
-    failed = app.launch(path, f"background load cache-reaches={MIB} delete settle cache-size")[
-        "cache-size"
-    ]
+    failed = counted_by_the_kernel(app, launch, "cache-size", slack=MIB)["cache-size"]
 
     assert (failed.weights, failed.result[0] < MIB) == ("MAPPED", True)
     assert failed.written > 16 * MIB
-    assert failed.written <= failed.kernel_written < failed.written + MIB
 
 
 @pytest.mark.parametrize("kind", ["tied_embedding", "quantized"])
