@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "../tables/options.h"
+#include "../tables/generation.h"
 #include "chat_format.h"
 #include "language_model.h"
 #include "text_stream.h"

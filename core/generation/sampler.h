@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "../tables/options.h"
+#include "../tables/generation.h"
 
 namespace sdkgen_core {
 

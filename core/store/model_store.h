@@ -8,6 +8,7 @@
 
 #include "../http/transport.h"
 #include "../source/store/store_folder.h"
+#include "../tables/store.h"
 #include "digest.h"
 #include "expected_model.h"
 

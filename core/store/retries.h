@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "../http/response.h"
-#include "../tables/options.h"
+#include "../tables/store.h"
 
 namespace sdkgen_core {
 

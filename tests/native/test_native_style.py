@@ -30,7 +30,7 @@ def test_clang_format_has_nothing_to_change():
 
 
 def test_clang_format_has_nothing_to_change_in_the_cores_generated_headers(tmp_path):
-    headers = sorted(write_sources(tmp_path, core_sources()).glob("core/tables/*.h"))
+    headers = sorted(write_sources(tmp_path, core_sources(FEATURES)).glob("core/tables/*.h"))
     style = f"--style=file:{ROOT / '.clang-format'}"
 
     assert headers
