@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "../tables/generation.h"
+#include "../tables/generation_options.h"
 #include "chat_format.h"
 #include "language_model.h"
 #include "text_stream.h"

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "../tables/generation.h"
+#include "../tables/generation_options.h"
 
 namespace sdkgen_core {
 

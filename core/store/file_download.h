@@ -8,7 +8,7 @@
 #include "../base/progress.h"
 #include "../http/response.h"
 #include "../source/store/store_folder.h"
-#include "../tables/store.h"
+#include "../tables/store_options.h"
 #include "digest.h"
 
 namespace sdkgen_core {

@@ -8,7 +8,7 @@
 
 #include "../http/transport.h"
 #include "../source/store/store_folder.h"
-#include "../tables/store.h"
+#include "../tables/store_options.h"
 #include "digest.h"
 #include "expected_model.h"
 

@@ -5,7 +5,7 @@
 #include <thread>
 
 #include "../http/response.h"
-#include "../tables/store.h"
+#include "../tables/store_options.h"
 
 namespace sdkgen_core {
 

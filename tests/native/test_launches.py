@@ -59,12 +59,13 @@ def counted_by_the_kernel(app, launch, step, slack=None):
     """A first launch whose written bytes, up to `step`, agree with the kernel's count.
 
     ONNX Runtime clears a large weight's file and then fills it. If the system happens to flush the
-    file in between, it counts the pages twice. A report that is too low fails every attempt.
+    file in between, it counts the pages twice. So a count above the report gets another attempt.
     """
     for _ in range(4):
         shutil.rmtree(app.cache, ignore_errors=True)
         states = launch()
         uncounted = states[step].kernel_written - states[step].written
+        assert states[step].error == ""
         assert uncounted >= 0
         # The kernel counts whole pages, and the folders' own.
         if uncounted <= (slack or 4 * KIB * (2 * len(app.files()) + 32)):

@@ -13,7 +13,8 @@ def core_files(render: Renderer, parent: str) -> Files:
     # Kept apart, so that SDKs with different features share the objects of the rest of the core.
     for feature in sorted(sdk.features):
         if any((rows := _rows_of(sdk, feature)).values()):
-            files[f"{tables}/{feature}.h"] = render.template("core/feature.h", **rows)
+            header = render.template("core/feature_options.h", **rows)
+            files[f"{tables}/{feature}_options.h"] = header
     return {path: text for path, text in files.items() if not path.endswith(".toml")}
 
 
