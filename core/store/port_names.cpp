@@ -46,12 +46,10 @@ std::optional<PortNames> port_names_of(const Bytes& model) {
     return wire::Range();
   };
   const auto text_at = [&](wire::Range message, onnx::Number number) {
-    std::string text;
     const wire::Range range = find(message, number);
     // The load reports a name that is past the limit.
     const std::uint64_t size = std::min(range.size(), limit::kNameBytes.most);
-    reader.append({range.begin, range.begin + size}, text);
-    return text;
+    return reader.text({range.begin, range.begin + size});
   };
   PortNames names;
   std::set<std::string> defaults;
