@@ -467,7 +467,7 @@ def test_a_packing_that_fails_midway_counts_and_removes_what_it_wrote(app, subje
         path = shutil.copy(subject("near_twins")[0], disk_path)
         return app.launch(path, f"background load cache-reaches={MIB} delete settle cache-size")
 
-    failed = counted_by_the_kernel(app, launch, "cache-size", slack=MIB)["cache-size"]
+    failed = counted_by_the_kernel(app, launch, "cache-size", slack=MIB - 1)["cache-size"]
 
     assert (failed.weights, failed.result[0] < MIB) == ("MAPPED", True)
     assert failed.written > 16 * MIB
